@@ -1,0 +1,7 @@
+//! Array conversions for `sightwalk.contour`.
+
+use pyo3::prelude::*;
+
+pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+    Ok(())
+}

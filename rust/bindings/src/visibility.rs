@@ -1,0 +1,7 @@
+//! Array conversions for `sightwalk.visibility`.
+
+use pyo3::prelude::*;
+
+pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+    Ok(())
+}

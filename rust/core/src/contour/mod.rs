@@ -1,0 +1,1 @@
+//! Contour networks and the walks on them.

@@ -1,0 +1,13 @@
+//! The algorithms of sightwalk, free of Python.
+//!
+//! Every long function takes a [`Job`], which spreads its work over threads and says when to stop.
+
+pub mod contour;
+mod error;
+pub mod memory;
+pub mod simd;
+pub mod threads;
+pub mod visibility;
+
+pub use error::{Error, Result};
+pub use threads::Job;
