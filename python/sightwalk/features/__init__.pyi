@@ -1,0 +1,3 @@
+from .base import Extractor as Extractor
+from .multiplex_pca import MultiplexPCA as MultiplexPCA
+from .visibility import VisibilityFeatures as VisibilityFeatures
