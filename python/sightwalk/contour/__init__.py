@@ -1,0 +1,5 @@
+"""Shapes as networks: outlines, their contour networks, and the walks on those."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
