@@ -1,3 +1,10 @@
-from . import points as points
+from .network import adjacency as adjacency
+from .network import degrees as degrees
+from .network import vertices as vertices
 from .polygon import fill_polygon as fill_polygon
+from .signature import dpsw_signature as dpsw_signature
+from .signature import dpsw_signatures as dpsw_signatures
 from .tracing import outline as outline
+from .walking import joint_distribution as joint_distribution
+from .walking import trajectory as trajectory
+from .walking import walks as walks

@@ -1,1 +1,13 @@
 //! Contour networks and the walks on them.
+
+mod choices;
+mod index;
+mod network;
+mod signature;
+mod states;
+mod vertices;
+mod walker;
+
+pub use network::{Criterion, Network, Outcome, Rule, Threshold, Walk};
+pub use signature::Signature;
+pub use vertices::Points;

@@ -1,0 +1,1 @@
+"""Hypothesis strategies for testing variants of the algorithms."""
