@@ -1,8 +1,15 @@
+from . import batch as batch
 from . import contour as contour
 from . import features as features
+from . import io as io
 from . import visibility as visibility
+from .batch import Sampling as Sampling
+from .batch import extract as extract
 from .features import DPSWFeatures as DPSWFeatures
 from .features import MultiplexPCA as MultiplexPCA
 from .features import VisibilityFeatures as VisibilityFeatures
+from .io import read_image as read_image
+from .io import read_outlines as read_outlines
+from .io import read_table as read_table
 
 __version__: str

@@ -1,0 +1,163 @@
+"""Cutting one file into the things that get a row: pictures, objects, tiles and outlines."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise, product, repeat
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sightwalk import contour, io
+from sightwalk.batch.discovery import File
+from sightwalk.batch.rows import Row
+from sightwalk.batch.settings import Sampling
+from sightwalk.contour.tracing import Kind
+from sightwalk.io.errors import cause_of
+from sightwalk.io.outlines import OUTLINE_SUFFIXES
+from sightwalk.io.pixels import Image, masked
+
+Window = tuple[slice, slice]
+
+
+class Sample(NamedTuple):
+    row: Row
+    content: NDArray[Any]
+    """A picture, or the corners of an outline."""
+    inside: NDArray[np.bool_] | None = None
+    """The object's pixels in the picture."""
+    closed: bool | None = None
+    """Set for the corners of an outline."""
+
+    def image(self) -> Image:
+        if self.closed is not None:
+            raise ValueError("a texture method needs an image, not an outline; try --method shape")
+        return self.content if self.inside is None else masked(self.content, ~self.inside)
+
+    def points(self, kind: Kind) -> NDArray[Any]:
+        if self.closed is not None:
+            return contour.fill_polygon(self.content, self.closed)
+        if self.inside is not None:
+            # The margin tells the tracer which side is the background.
+            return contour.outline(np.pad(self.inside, 1), "silhouette")
+        # An .npy file may hold the points themselves.
+        return (
+            self.content if self.content.shape[1:] == (2,) else contour.outline(self.content, kind)
+        )
+
+
+def is_outline_file(file: File) -> bool:
+    return PurePath(file.path).suffix.lower() in OUTLINE_SUFFIXES
+
+
+def samples_of(
+    file: File, mask: str | None, sampling: Sampling, digests: bool = False
+) -> Iterator[Sample]:
+    """Yield a file's samples in a stable order. Grey pictures are (H, W), however saved."""
+    row = Row(file.name, source=file.name, label=file.label)
+    if is_outline_file(file):
+        yield from _outlines(file.path, row)
+        return
+    all_labels = repeat(None) if mask is None else _masks(mask, sampling)
+    pictures = zip(io.read_pictures(file.path, sampling.pages), all_labels, strict=False)
+    count = 0
+    for (page, picture), labels in pictures:
+        image = io.as_grey_if_equal(picture)
+        row = row._replace(page=page, digest=_digest(image) if digests else "")
+        for sample in _cut(row, image, labels, sampling):
+            count += 1
+            yield sample
+    if not count:
+        raise ValueError("its mask is empty" if mask else "every pixel is transparent or no-data")
+
+
+def _outlines(path: str, row: Row) -> Iterator[Sample]:
+    outlines = io.read_outlines(path)
+    totals, seen = Counter(outline.name for outline in outlines), Counter[str]()
+    # The ROIs of a zip were drawn on one image; a table's outlines are separate specimens.
+    one_image = PurePath(path).suffix.lower() == ".zip"
+    for name, points, closed in outlines:
+        seen[name] += 1
+        own = row._replace(
+            outline=name,
+            object=seen[name] if totals[name] > 1 else None,
+            source=row.file if one_image else f"{row.file}/{name}",
+            digest=_digest(points),
+        )
+        yield Sample(own, points, closed=closed)
+
+
+def _masks(path: str, sampling: Sampling) -> Iterator[NDArray[Any]]:
+    """Yield the mask of each page in turn; a file's only mask serves every page."""
+    count = 0
+    try:
+        for labels in io.read_masks(path, "samples" if sampling.pages else None):
+            count += 1
+            yield labels
+    except (OSError, ValueError) as error:
+        raise ValueError(f"its mask {PurePath(path).name}: {cause_of(error)}") from error
+    if count > 1:
+        raise ValueError(f"it has more pages than the {count} of its mask {PurePath(path).name}")
+    yield from repeat(labels)
+
+
+def _digest(values: NDArray[Any]) -> str:
+    digest = hashlib.sha256(f"{values.shape}{values.dtype}".encode())
+    digest.update(np.ascontiguousarray(np.ma.filled(values, 0)).data)
+    return digest.hexdigest()[:32]
+
+
+def _cut(
+    row: Row, image: Image, labels: NDArray[Any] | None, sampling: Sampling
+) -> Iterator[Sample]:
+    if labels is not None and labels.shape != image.shape[:2]:
+        sizes = [f"{shape[1]} x {shape[0]}" for shape in (image.shape, labels.shape)]
+        raise ValueError(f"the image is {sizes[0]} pixels but its mask is {sizes[1]}")
+    for name, window in _tiles(image.shape, sampling):
+        tile, tile_row = image[window], row._replace(tile=name)
+        if labels is not None:
+            for label, box in _objects(labels[window]):
+                yield Sample(
+                    tile_row._replace(object=label), tile[box], labels[window][box] == label
+                )
+        elif not _is_void(tile):
+            yield Sample(tile_row, tile)
+
+
+def _is_void(image: Image) -> bool:
+    if isinstance(image, np.ma.MaskedArray):
+        return not image.count()
+    return image.dtype.kind == "f" and bool(np.isnan(image).all())
+
+
+def _tiles(shape: tuple[int, ...], sampling: Sampling) -> Iterator[tuple[str | None, Window]]:
+    if count := sampling.tiles:
+        if min(shape[:2]) < 3 * count:
+            raise ValueError(
+                f"{shape[1]} x {shape[0]} pixels is too small for {count} x {count} tiles"
+            )
+        edges = [[length * step // count for step in range(count + 1)] for length in shape[:2]]
+    elif size := sampling.tile_size:
+        if min(shape[:2]) < size:
+            raise ValueError(f"{shape[1]} x {shape[0]} pixels is less than one tile of {size}")
+        edges = [list(range(0, length + 1, size)) for length in shape[:2]]
+    else:
+        yield None, (slice(None), slice(None))
+        return
+    rows, columns = (enumerate(pairwise(along), 1) for along in edges)
+    for (down, row), (across, column) in product(rows, columns):
+        yield f"r{down}c{across}", (slice(*row), slice(*column))
+
+
+def _objects(labels: NDArray[Any]) -> Iterator[tuple[int, Window]]:
+    """Yield each label with its box, widened so that even one pixel lies in a 3 x 3 picture."""
+    from scipy.ndimage import find_objects
+
+    # find_objects allocates a slot for every number up to the largest.
+    present = np.unique(labels[labels > 0])
+    ranks = np.searchsorted(present, labels, side="right")
+    for label, box in zip(present.tolist(), find_objects(ranks), strict=True):
+        rows, columns = (slice(max(side.start - 2, 0), side.stop + 2) for side in box)
+        yield label, (rows, columns)

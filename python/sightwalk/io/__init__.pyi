@@ -1,0 +1,12 @@
+from .atomic import replacing as replacing
+from .images import read_image as read_image
+from .images import read_pictures as read_pictures
+from .limits import MAX_PIXELS as MAX_PIXELS
+from .limits import MAX_POINTS as MAX_POINTS
+from .masks import read_masks as read_masks
+from .outline import Outline as Outline
+from .outlines import read_outlines as read_outlines
+from .pixels import as_colour as as_colour
+from .pixels import as_grey_if_equal as as_grey_if_equal
+from .results import read_table as read_table
+from .results import write_table as write_table

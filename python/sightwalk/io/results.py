@@ -1,0 +1,180 @@
+"""Tables of results, as CSV or Parquet, with a record of how they were made."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from sightwalk import _core
+from sightwalk._ordered import ordered_map
+from sightwalk.io.atomic import replacing
+from sightwalk.io.errors import StrPath, reading
+from sightwalk.io.spreadsheets import as_typed, kept_as_text
+
+TABLE_FORMAT = 1
+
+Key = str | int | None
+Block = tuple[Sequence[Sequence[Key]], NDArray[np.float64]]
+
+_ROW_GROUP_VALUES = 1 << 21
+_CSV_BLOCK_VALUES = 1 << 17
+_ARROW_TYPES = {str: "string", int: "int64"}
+
+
+def is_parquet(path: StrPath) -> bool:
+    """Tell a table's format from its name."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".parquet"):
+        raise ValueError(f"the name of a table must end in .csv or .parquet, got {str(path)!r}")
+    return suffix == ".parquet"
+
+
+def write_table(
+    path: StrPath,
+    keys: Mapping[str, type],
+    names: Sequence[str],
+    blocks: Iterable[Block],
+    record: Mapping[str, Any],
+    *,
+    threads: int = 1,
+    workspace: Path | None = None,
+) -> None:
+    """Write a CSV or Parquet table, block by block, replacing an old one only when it is whole.
+
+    Parameters
+    ----------
+    path : str or path
+        Ends in .csv or .parquet.
+    keys : mapping
+        The leading columns: name -> `str` or `int`. In CSV, text that a spreadsheet would run as
+        a formula gets a leading apostrophe.
+    names : sequence of str
+        The F columns of numbers.
+    blocks : iterable of (rows, values)
+        For each of n rows a sequence of its keys (None is blank), and an (n, F) array.
+    record : mapping
+        How the table was made. It goes, with the version, into Parquet's metadata or into
+        ``<path>.json``.
+    threads : int
+        How many threads turn numbers into text.
+    workspace : path, optional
+        A folder for the drafts, on the same file system.
+    """
+    header = {"format": TABLE_FORMAT, "version": _core.__version__}
+    columns = {"keys": {name: kind.__name__ for name, kind in keys.items()}}
+    metadata = json.dumps({**header, **columns, **record}, indent=2, default=_as_json)
+    if is_parquet(path):
+        with replacing(path, workspace) as file:
+            _write_parquet(file, keys, names, blocks, metadata)
+        return
+    with replacing(f"{path}.json", workspace) as beside, replacing(path, workspace) as file:
+        # On disk first, so that a full disk cannot leave the new table with the old record.
+        beside.write(f"{metadata}\n".encode())
+        beside.flush()
+        file.write(_csv_line([*keys, *names]) + b"\n")
+        file.writelines(ordered_map(_csv_lines, _resized(blocks, _CSV_BLOCK_VALUES), threads))
+
+
+def read_table(path: StrPath) -> Any:
+    """Read a table that sightwalk wrote, with every name and number exactly as it was.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Its `attrs` hold the record: format, version, method and parameters.
+    """
+    import pandas as pd
+    import pyarrow.parquet
+
+    with reading(path):
+        if is_parquet(path):
+            record = (pyarrow.parquet.read_schema(path).metadata or {}).get(b"sightwalk", "{}")
+        else:
+            record = Path(f"{os.fspath(path)}.json").read_bytes()
+        attrs = json.loads(record)
+        if attrs.get("format") != TABLE_FORMAT:
+            raise ValueError(
+                f"the table has format {attrs.get('format')}, and this sightwalk reads format "
+                f"{TABLE_FORMAT}"
+            )
+        if is_parquet(path):
+            table = pd.read_parquet(path)
+        else:
+            texts = {name: _text for name, kind in attrs["keys"].items() if kind == "str"}
+            table = pd.read_csv(path, converters=texts, float_precision="round_trip")
+    table.attrs = attrs
+    return table
+
+
+def _text(cell: str) -> str | None:
+    return as_typed(cell) or None
+
+
+def _as_json(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+
+
+def _resized(blocks: Iterable[Block], size: int) -> Iterator[Block]:
+    """Regroup the rows into blocks of about `size` values, however they came."""
+    rows: list[Sequence[Key]] = []
+    parts: list[NDArray[np.float64]] = []
+    for new_rows, values in blocks:
+        wanted = max(size // max(values.shape[1], 1), 1)
+        start = 0
+        while start < len(values):
+            stop = start + wanted - len(rows)
+            rows += new_rows[start:stop]
+            parts.append(values[start:stop])
+            start = stop
+            if len(rows) == wanted:
+                yield rows, np.concatenate(parts)
+                rows, parts = [], []
+    if rows:
+        yield rows, np.concatenate(parts)
+
+
+def _write_parquet(
+    file: BinaryIO,
+    keys: Mapping[str, type],
+    names: Sequence[str],
+    blocks: Iterable[Block],
+    metadata: str,
+) -> None:
+    import pyarrow.parquet
+
+    fields = [(name, _ARROW_TYPES[kind]) for name, kind in keys.items()]
+    schema = pa.schema(fields + [(name, pa.float64()) for name in names], {"sightwalk": metadata})
+    with pyarrow.parquet.ParquetWriter(
+        file, schema, use_dictionary=list(keys), write_statistics=False
+    ) as writer:
+        for rows, values in _resized(blocks, _ROW_GROUP_VALUES):
+            columns = [*zip(*rows, strict=True), *np.ascontiguousarray(values.T)]
+            writer.write_table(pa.table(columns, schema=schema))
+
+
+def _csv_line(cells: Sequence[Key]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerow([kept_as_text(c) if isinstance(c, str) else c for c in cells])
+    return text.getvalue().removesuffix("\r\n").encode()
+
+
+def _csv_lines(block: Block) -> bytes:
+    import pyarrow.compute
+
+    rows, values = block
+    # Shares of a count repeat often, and finding a number again is ten times quicker than
+    # printing it.
+    distinct = pa.array(values.ravel(), pa.float64()).dictionary_encode()
+    cells = distinct.dictionary.cast(pa.string()).take(distinct.indices)
+    numbers = pyarrow.compute.binary_join(
+        pa.FixedSizeListArray.from_arrays(cells, values.shape[1]).cast(pa.list_(pa.string())), ","
+    )
+    lines = zip(map(_csv_line, rows), numbers.cast(pa.binary()).to_pylist(), strict=True)
+    return b"".join(b"%b,%b\n" % line for line in lines)
