@@ -2,6 +2,7 @@
 
 mod contour;
 mod gateway;
+mod images;
 mod visibility;
 
 use pyo3::prelude::*;

@@ -1,0 +1,78 @@
+//! A binary tree over the leaves of a line, and a walk through it towards the line's start.
+//!
+//! Blocks are stored in order: the one over `size` leaves from `start` is at `2 * start + size - 1`.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub struct Block<V> {
+    /// The greatest value.
+    pub top: V,
+    /// The least bound.
+    pub bound: V,
+}
+
+/// Stores the newest leaf, and every block that it completes.
+#[inline(always)]
+pub fn plant<B: Copy>(blocks: &mut [B], leaf: usize, mut block: B, join: impl Fn(B, B) -> B) {
+    let mut index = 2 * leaf;
+    blocks[index] = block;
+    for level in 0..leaf.trailing_ones() {
+        block = join(blocks[index - (2 << level)], block);
+        index -= 1 << level;
+        blocks[index] = block;
+    }
+}
+
+pub struct Cursor {
+    end: usize,
+    level: u32,
+    hot: u32,
+}
+
+const HOT: u32 = 2;
+const SCAN_LEVEL: u32 = 1;
+
+impl Cursor {
+    #[inline(always)]
+    pub fn before(leaf: usize) -> Self {
+        Self { end: leaf, level: SCAN_LEVEL.min(leaf.trailing_zeros()), hot: HOT }
+    }
+
+    #[inline(always)]
+    pub fn is_hot(&self) -> bool {
+        self.hot > 0
+    }
+
+    /// The leaves of the current block; `None` at the start of the line.
+    #[inline(always)]
+    pub fn leaves(&self) -> Option<Range<usize>> {
+        (self.end > 0).then(|| self.end - (1 << self.level)..self.end)
+    }
+
+    #[inline(always)]
+    pub fn block(&self) -> usize {
+        2 * self.end - (1 << self.level) - 1
+    }
+
+    /// Passes the current block, and tries a larger one.
+    #[inline(always)]
+    pub fn skip(&mut self) {
+        self.end -= 1 << self.level;
+        self.level = (self.level + 1).min(self.end.trailing_zeros());
+    }
+
+    /// Halves a large block, or passes a small one and returns its leaves to be scanned.
+    #[inline(always)]
+    pub fn enter(&mut self) -> Range<usize> {
+        let end = self.end;
+        if self.level > SCAN_LEVEL {
+            self.level -= 1;
+        } else {
+            self.hot = self.hot.saturating_sub(1);
+            self.end -= 1 << self.level;
+            self.level = SCAN_LEVEL;
+        }
+        self.end..end
+    }
+}

@@ -1,0 +1,166 @@
+//! Lists the links of one strip at a time.
+
+use fearless_simd::prelude::*;
+
+use super::lane::{Lane, Mask};
+use super::sweep::{GROUP, Sink};
+use super::{Collector, for_each_task};
+use crate::visibility::Criterion;
+use crate::visibility::lines::{Direction, Strip};
+use crate::visibility::plane::Plane;
+use crate::{Job, Result, memory};
+
+/// Two linked slots of a strip.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub later: u32,
+    pub earlier: u32,
+}
+
+/// Calls `visit` with each strip in one direction and its links, in parallel.
+///
+/// Each slot's links to earlier ones come nearest first. No two strips share a pixel.
+pub fn for_each_strip(
+    plane: &Plane,
+    criterion: Criterion,
+    direction: Direction,
+    job: &Job,
+    visit: &(dyn Fn(&Strip, &[Link]) -> Result<()> + Sync),
+) -> Result<()> {
+    for_each_task(plane, criterion, direction, job, |task| {
+        task.scan(&mut Lister { links: Vec::new(), count: 0, visit })
+    })
+}
+
+struct Lister<'a> {
+    /// The first `count` are the strip's links; the rest is room to write ahead.
+    links: Vec<Link>,
+    count: usize,
+    visit: &'a (dyn Fn(&Strip, &[Link]) -> Result<()> + Sync),
+}
+
+/// Two terrain indices, and the lanes in which they are linked.
+#[derive(Clone, Copy, Default)]
+struct Pair {
+    later: u32,
+    earlier: u32,
+    lanes: u64,
+}
+
+#[derive(Default)]
+struct Pairs {
+    pairs: Vec<Pair>,
+    count: usize,
+}
+
+/// Lengthens `buffer` to at least `len`.
+#[inline(always)]
+fn make_room<T: Clone>(buffer: &mut Vec<T>, len: usize, filler: T) -> Result<()> {
+    #[cold]
+    fn grow<T: Clone>(buffer: &mut Vec<T>, len: usize, filler: T) -> Result<()> {
+        let len = len + 1024;
+        memory::reserve(buffer, len - buffer.len())?;
+        buffer.resize(len, filler);
+        Ok(())
+    }
+    if buffer.len() < len { grow(buffer, len, filler) } else { Ok(()) }
+}
+
+impl Pairs {
+    /// Keeps the pair if it has links, without a branch.
+    #[inline(always)]
+    fn offer(&mut self, later: usize, earlier: usize, lanes: u64) {
+        self.pairs[self.count] = Pair { later: later as u32, earlier: earlier as u32, lanes };
+        self.count += usize::from(lanes != 0);
+    }
+}
+
+impl<S: Simd, L: Lane> Sink<S, L> for Pairs {
+    type Tally = ();
+
+    #[inline(always)]
+    fn tally(_: S) {}
+
+    #[inline(always)]
+    fn reserve(&mut self) -> Result<()> {
+        make_room(&mut self.pairs, self.count + GROUP * GROUP, Pair::default())
+    }
+
+    #[inline(always)]
+    fn adjacent(&mut self, viewer: usize, linked: Mask<L, S>) -> Result<()> {
+        Sink::<S, L>::reserve(self)?;
+        self.offer(viewer, viewer - 1, linked.to_bitmask());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn link(&mut self, viewer: (usize, &mut ()), target: (usize, &mut ()), linked: Mask<L, S>) {
+        self.offer(viewer.0, target.0, linked.to_bitmask());
+    }
+
+    #[inline(always)]
+    fn finish_viewers(&mut self, _: usize, _: [(); GROUP]) {}
+
+    #[inline(always)]
+    fn finish_targets(&mut self, _: usize, _: [(); GROUP]) {}
+}
+
+/// For each byte, the places of its set bits.
+static BIT_PLACES: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (byte, place) = (index / 8, index % 8);
+        if byte >> place & 1 == 1 {
+            table[byte][(byte & ((1 << place) - 1) as usize).count_ones() as usize] = place as u8;
+        }
+        index += 1;
+    }
+    table
+};
+
+impl Collector for Lister<'_> {
+    type Sink<S: Simd, L: Lane> = Pairs;
+
+    fn sink<S: Simd, L: Lane>(_: S, _: usize) -> Result<Pairs> {
+        Ok(Pairs::default())
+    }
+
+    fn drain<S: Simd, L: Lane>(&mut self, simd: S, sink: &mut Pairs, strip: &Strip, doubts: u64) -> Result<()> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let lanes = strip.lanes as u32;
+                let mut count = self.count;
+                for pair in &sink.pairs[..std::mem::take(&mut sink.count)] {
+                    make_room(&mut self.links, count + 64 + 8, Link { later: 0, earlier: 0 })?;
+                    let bytes = (pair.lanes & !doubts).to_le_bytes();
+                    // Eight lanes at a time, writing ahead, so that no branch depends on the data.
+                    for (part, &byte) in (0..).zip(&bytes[..Mask::<L, S>::LEN.div_ceil(8)]) {
+                        let later = (pair.later - 1) * lanes + 8 * part;
+                        let earlier = (pair.earlier - 1) * lanes + 8 * part;
+                        let links = BIT_PLACES[usize::from(byte)].map(|place| Link {
+                            later: later + u32::from(place),
+                            earlier: earlier + u32::from(place),
+                        });
+                        self.links[count..count + 8].copy_from_slice(&links);
+                        count += byte.count_ones() as usize;
+                    }
+                }
+                self.count = count;
+                Ok(())
+            },
+        )
+    }
+
+    fn link(&mut self, _: &Strip, link: Link) -> Result<()> {
+        make_room(&mut self.links, self.count + 1, link)?;
+        self.links[self.count] = link;
+        self.count += 1;
+        Ok(())
+    }
+
+    fn finish(&mut self, strip: &Strip) -> Result<()> {
+        (self.visit)(strip, &self.links[..std::mem::take(&mut self.count)])
+    }
+}
