@@ -49,7 +49,11 @@ fn pixel_map<'py, T: Element + bytemuck::Zeroable>(
 }
 
 #[pyfunction]
-fn degree_map<'py>(arrays: ImageArrays<'py>, natural: bool, n_jobs: i64) -> PyResult<Flat<'py, i32>> {
+fn degree_map<'py>(
+    arrays: ImageArrays<'py>,
+    natural: bool,
+    n_jobs: i64,
+) -> PyResult<Flat<'py, i32>> {
     pixel_map(&arrays, n_jobs, if natural { 8.0 } else { 3.0 }, |plane, map, job| {
         core::degree_map(plane, criterion(natural), map, job)
     })
@@ -70,7 +74,11 @@ fn patch_codes<'py>(
 }
 
 #[pyfunction]
-fn image_histogram<'py>(arrays: ImageArrays<'py>, block: Block, n_jobs: i64) -> PyResult<Flat<'py, f64>> {
+fn image_histogram<'py>(
+    arrays: ImageArrays<'py>,
+    block: Block,
+    n_jobs: i64,
+) -> PyResult<Flat<'py, f64>> {
     let (py, image) = (arrays.0.py(), image(&arrays)?);
     let (blocks, ns_a_pixel) = blocks(vec![block]);
     let shares = gateway::run(py, n_jobs, estimate_ns(&image, ns_a_pixel), |job| {
@@ -90,8 +98,10 @@ fn batch_histograms<'py>(
 ) -> PyResult<Flat<'py, f64>> {
     let images = images(&batch)?;
     let (blocks, ns_a_pixel) = blocks(wanted);
-    let estimate = images.iter().fold(0, |sum, image| estimate_ns(image, ns_a_pixel).saturating_add(sum));
-    let shares = gateway::run(py, n_jobs, estimate, |job| core::batch_histograms(&images, &blocks, job))?;
+    let estimate =
+        images.iter().fold(0, |sum, image| estimate_ns(image, ns_a_pixel).saturating_add(sum));
+    let shares =
+        gateway::run(py, n_jobs, estimate, |job| core::batch_histograms(&images, &blocks, job))?;
     Ok(shares.into_pyarray(py))
 }
 

@@ -5,7 +5,12 @@ use super::{Criterion, scan};
 use crate::{Error, Job, Result, memory, vectorized};
 
 /// Writes each pixel's degree; a hole's is 0.
-pub fn degree_map(plane: &Plane, criterion: Criterion, degrees: &mut [i32], job: &Job) -> Result<()> {
+pub fn degree_map(
+    plane: &Plane,
+    criterion: Criterion,
+    degrees: &mut [i32],
+    job: &Job,
+) -> Result<()> {
     count_adjacent(plane, degrees, job)?;
     scan::add_distant_degrees(plane, criterion, None, degrees, job)
 }
@@ -70,7 +75,12 @@ fn count_adjacent(plane: &Plane, degrees: &mut [i32], job: &Job) -> Result<()> {
 }
 
 /// Writes the share of nodes with each degree below `shares.len()`; zeros if there are no nodes.
-pub fn degree_distribution(plane: &Plane, criterion: Criterion, shares: &mut [f64], job: &Job) -> Result<()> {
+pub fn degree_distribution(
+    plane: &Plane,
+    criterion: Criterion,
+    shares: &mut [f64],
+    job: &Job,
+) -> Result<()> {
     let mut degrees = memory::zeroed(plane.pixels())?;
     degree_map(plane, criterion, &mut degrees, job)?;
     // No degree reaches this, so a huge cut-off costs nothing.

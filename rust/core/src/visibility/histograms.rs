@@ -20,7 +20,13 @@ impl Histogram {
         }
     }
 
-    pub fn write(self, plane: &Plane, criterion: Criterion, shares: &mut [f64], job: &Job) -> Result<()> {
+    pub fn write(
+        self,
+        plane: &Plane,
+        criterion: Criterion,
+        shares: &mut [f64],
+        job: &Job,
+    ) -> Result<()> {
         match self {
             Self::Degrees { .. } => degree_distribution(plane, criterion, shares, job),
             Self::Patches { stride } => patch_profile(plane, criterion, stride, shares, job),
@@ -47,16 +53,26 @@ pub fn image_histograms(
 }
 
 /// The shares of images with equal numbers of channels, one after another.
-pub fn batch_histograms(images: &[Image], blocks: &[(Histogram, Criterion)], job: &Job) -> Result<Vec<f64>> {
+pub fn batch_histograms(
+    images: &[Image],
+    blocks: &[(Histogram, Criterion)],
+    job: &Job,
+) -> Result<Vec<f64>> {
     let channels = images.first().map_or(0, |image| image.shape().2);
     for (index, image) in images.iter().enumerate() {
         let found = image.shape().2;
-        ensure!(found == channels, "item {index}: image has {found} channels, but item 0 has {channels}");
+        ensure!(
+            found == channels,
+            "item {index}: image has {found} channels, but item 0 has {channels}"
+        );
     }
     let size = channels.saturating_mul(blocks.iter().map(|(histogram, _)| histogram.bins()).sum());
     let mut shares = memory::zeroed(size.saturating_mul(images.len()))?;
-    job.map(images.iter().zip(shares.chunks_mut(size.max(1))).enumerate(), |(index, (image, shares))| {
-        image_histograms(image, blocks, shares, job).map_err(|error| error.in_item(index))
-    })?;
+    job.map(
+        images.iter().zip(shares.chunks_mut(size.max(1))).enumerate(),
+        |(index, (image, shares))| {
+            image_histograms(image, blocks, shares, job).map_err(|error| error.in_item(index))
+        },
+    )?;
     Ok(shares)
 }

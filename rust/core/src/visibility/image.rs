@@ -85,7 +85,9 @@ impl<'a> Image<'a> {
         work: impl Fn(&Plane, &mut [T]) -> Result<()>,
     ) -> Result<()> {
         let size = (out.len() / self.shape().2).max(1);
-        out.chunks_mut(size).enumerate().try_for_each(|(channel, out)| work(&self.plane(channel, job)?, out))
+        out.chunks_mut(size)
+            .enumerate()
+            .try_for_each(|(channel, out)| work(&self.plane(channel, job)?, out))
     }
 }
 

@@ -30,7 +30,12 @@ impl Window<4> for Motif {
 }
 
 /// Writes, for each direction in turn, the share of each motif; zeros where none fits.
-pub fn motif_profile(plane: &Plane, criterion: Criterion, shares: &mut [f64], job: &Job) -> Result<()> {
+pub fn motif_profile(
+    plane: &Plane,
+    criterion: Criterion,
+    shares: &mut [f64],
+    job: &Job,
+) -> Result<()> {
     for (direction, shares) in Direction::ALL.into_iter().zip(shares.chunks_mut(MOTIF_CODES)) {
         windows::shares(plane, criterion, Motif(direction), 1, shares, job)?;
     }

@@ -155,11 +155,13 @@ fn histogram(codes: &[u8], whole: &[u8], width: usize, columns: usize) -> [u32; 
         }
     }
     rest.iter().for_each(|&code| tables[0][usize::from(code)] += 1);
-    let mut counts: [u32; 256] = std::array::from_fn(|code| tables.iter().map(|table| table[code]).sum());
+    let mut counts: [u32; 256] =
+        std::array::from_fn(|code| tables.iter().map(|table| table[code]).sum());
     counts[0] -= vectorized!(_ => whole.iter().map(|&whole| u32::from(1 - whole)).sum::<u32>());
     for start in (columns..codes.len()).step_by(width) {
         for wrapped in start..start + width - columns {
-            counts[usize::from(codes[wrapped])] -= whole.get(wrapped).map_or(1, |&whole| whole.into());
+            counts[usize::from(codes[wrapped])] -=
+                whole.get(wrapped).map_or(1, |&whole| whole.into());
         }
     }
     counts

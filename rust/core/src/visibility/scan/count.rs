@@ -25,7 +25,8 @@ pub fn add_distant_degrees(
     job: &Job,
 ) -> Result<()> {
     assert_eq!(degrees.len(), plane.pixels());
-    let shared = SharedDegrees { start: degrees.as_mut_ptr(), len: degrees.len(), _borrow: PhantomData };
+    let shared =
+        SharedDegrees { start: degrees.as_mut_ptr(), len: degrees.len(), _borrow: PhantomData };
     let total = AtomicU64::new(0);
     Direction::ALL.into_iter().try_for_each(|direction| {
         for_each_task(plane, criterion, direction, job, |task| {
@@ -51,7 +52,8 @@ impl SharedDegrees<'_> {
     unsafe fn add(&self, first: usize, counts: impl ExactSizeIterator<Item = i32>) {
         assert!(first <= self.len && counts.len() <= self.len - first);
         // SAFETY: the range lies in the borrowed map, and the caller has it to itself.
-        let degrees = unsafe { std::slice::from_raw_parts_mut(self.start.add(first), counts.len()) };
+        let degrees =
+            unsafe { std::slice::from_raw_parts_mut(self.start.add(first), counts.len()) };
         for (degree, count) in degrees.iter_mut().zip(counts) {
             *degree += count;
         }
@@ -104,7 +106,12 @@ impl<S: Simd, L: Lane> Sink<S, L> for Tallies<S, L> {
     }
 
     #[inline(always)]
-    fn link(&mut self, viewer: (usize, &mut Self::Tally), target: (usize, &mut Self::Tally), linked: Mask<L, S>) {
+    fn link(
+        &mut self,
+        viewer: (usize, &mut Self::Tally),
+        target: (usize, &mut Self::Tally),
+        linked: Mask<L, S>,
+    ) {
         *viewer.1 -= linked.to_vector();
         *target.1 -= linked.to_vector();
     }
@@ -148,7 +155,11 @@ impl Collector for Counter<'_> {
                 }
                 if self.most_links.is_some() {
                     for counts in &behind[..strip.length] {
-                        self.links += counts.as_slice().iter().map(|&count| L::count(count) as u64).sum::<u64>();
+                        self.links += counts
+                            .as_slice()
+                            .iter()
+                            .map(|&count| L::count(count) as u64)
+                            .sum::<u64>();
                     }
                 }
                 transpose_rows(strip, behind);
@@ -159,11 +170,18 @@ impl Collector for Counter<'_> {
                     let sum = |(&behind, &ahead)| L::count(behind) + L::count(ahead);
                     if inside.len() == behind.len() {
                         // SAFETY: these pixels lie on this strip's lines, which no other task has.
-                        unsafe { self.degrees.add(first as usize, behind.iter().zip(ahead_counts).map(sum)) }
+                        unsafe {
+                            self.degrees
+                                .add(first as usize, behind.iter().zip(ahead_counts).map(sum))
+                        }
                     } else if !inside.is_empty() {
-                        let counts = behind[inside.clone()].iter().zip(&ahead_counts[inside.clone()]);
+                        let counts =
+                            behind[inside.clone()].iter().zip(&ahead_counts[inside.clone()]);
                         // SAFETY: as above.
-                        unsafe { self.degrees.add((first + inside.start as isize) as usize, counts.map(sum)) }
+                        unsafe {
+                            self.degrees
+                                .add((first + inside.start as isize) as usize, counts.map(sum))
+                        }
                     }
                     *ahead = Tallies::<S, L>::tally(simd);
                 }

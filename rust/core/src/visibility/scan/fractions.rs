@@ -59,7 +59,14 @@ impl<S: Simd> Sight<S> for Fractions {
         let margin = size * self.margin;
         let doubt = (size.simd_gt(0.0) & size.simd_lt(TAME.start)) | size.simd_gt(TAME.end);
         let lowest = splat(f64::NEG_INFINITY);
-        Viewer { height, margin, noise: margin * (4.0 * ERROR), horizon: lowest, reach: lowest, doubt }
+        Viewer {
+            height,
+            margin,
+            noise: margin * (4.0 * ERROR),
+            horizon: lowest,
+            reach: lowest,
+            doubt,
+        }
     }
 
     #[inline(always)]

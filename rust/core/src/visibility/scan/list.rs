@@ -126,7 +126,13 @@ impl Collector for Lister<'_> {
         Ok(Pairs::default())
     }
 
-    fn drain<S: Simd, L: Lane>(&mut self, simd: S, sink: &mut Pairs, strip: &Strip, doubts: u64) -> Result<()> {
+    fn drain<S: Simd, L: Lane>(
+        &mut self,
+        simd: S,
+        sink: &mut Pairs,
+        strip: &Strip,
+        doubts: u64,
+    ) -> Result<()> {
         simd.vectorize(
             #[inline(always)]
             || {

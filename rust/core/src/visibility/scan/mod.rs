@@ -74,7 +74,9 @@ fn for_each_task(
     let share = if job.threads() == 1 { lines } else { lines.div_ceil(16 * job.threads()) };
     let size = if is_thin(lines, length) { 1 } else { share.next_multiple_of(MOST_LANES) };
     if length > 1 {
-        job.map(ranges(lines, size), |lines| work(Task { plane, criterion, direction, lines, job }))?;
+        job.map(ranges(lines, size), |lines| {
+            work(Task { plane, criterion, direction, lines, job })
+        })?;
     }
     Ok(())
 }
@@ -94,18 +96,22 @@ impl Task<'_> {
             };
         }
         match (self.criterion, &self.plane.values) {
-            _ if is_thin(lines, length) || span >> f64::MANTISSA_DIGITS > 0 => self.scan_singly(collector),
+            _ if is_thin(lines, length) || span >> f64::MANTISSA_DIGITS > 0 => {
+                self.scan_singly(collector)
+            }
             (Criterion::Horizontal, Values::U8(_)) => with!(Horizontal::<u8>::default()),
             (Criterion::Horizontal, Values::U16(_)) => with!(Horizontal::<u16>::default()),
             (Criterion::Horizontal, Values::F32(_)) => with!(Horizontal::<f32>::default()),
             (Criterion::Horizontal, _) => with!(Horizontal::<f64>::default()),
             (Criterion::Natural, Values::F32(_)) => with!(Fractions { margin: f32::MARGIN }),
             (Criterion::Natural, Values::F64(_)) => with!(Fractions { margin: f64::MARGIN }),
-            (Criterion::Natural, _) => match (Natural::<f32>::new(length, span), Natural::<f64>::new(length, span)) {
-                (Some(narrow), _) => with!(narrow),
-                (None, Some(wide)) => with!(wide),
-                (None, None) => self.scan_singly(collector),
-            },
+            (Criterion::Natural, _) => {
+                match (Natural::<f32>::new(length, span), Natural::<f64>::new(length, span)) {
+                    (Some(narrow), _) => with!(narrow),
+                    (None, Some(wide)) => with!(wide),
+                    (None, None) => self.scan_singly(collector),
+                }
+            }
         }
     }
 
@@ -148,12 +154,18 @@ impl Task<'_> {
     }
 
     /// Gives all links of one lane, those of each later pixel nearest first.
-    fn scan_line(&self, strip: &Strip, lane: usize, link: &mut dyn FnMut(Link) -> Result<()>) -> Result<()> {
+    fn scan_line(
+        &self,
+        strip: &Strip,
+        lane: usize,
+        link: &mut dyn FnMut(Link) -> Result<()>,
+    ) -> Result<()> {
         let slot = |position: usize| (position * strip.lanes + lane) as u32;
         let pixel = |position: usize| strip.pixel_of_slot()(slot(position));
         let Range { mut start, end } = strip.positions(lane);
         while start < end {
-            let hole = (start..end).find(|&position| !self.plane.is_node(pixel(position))).unwrap_or(end);
+            let hole =
+                (start..end).find(|&position| !self.plane.is_node(pixel(position))).unwrap_or(end);
             for later in start + 1..hole {
                 link(Link { later: slot(later), earlier: slot(later - 1) })?;
             }

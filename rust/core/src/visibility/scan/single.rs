@@ -71,7 +71,10 @@ fn natural<T: Height>(
             steps: ((middle - place) as u32, (viewer - middle) as u32),
         };
         while let &[.., first, middle] = &hull[..]
-            && T::clear_with(through(middle as usize, line[first as usize], first as usize), [false; 3])
+            && T::clear_with(
+                through(middle as usize, line[first as usize], first as usize),
+                [false; 3],
+            )
         {
             hull.pop();
         }

@@ -164,7 +164,9 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
         sink: &mut impl Sink<S, L>,
     ) -> Result<()> {
         let (mut bound, mut before) = (self.bounds[0], self.bounds[0]);
-        for (index, (here, &value)) in self.bounds[1..=last].iter_mut().zip(&self.values).enumerate() {
+        for (index, (here, &value)) in
+            self.bounds[1..=last].iter_mut().zip(&self.values).enumerate()
+        {
             sink.adjacent(index + 1, here.min(before).simd_eq(L::TOP))?;
             before = *here;
             bound = sight.early_bound(value, bound).min(before);
@@ -241,7 +243,8 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
                 let start = leaf * GROUP;
                 let values = window::<_, GROUP>(&self.values, start);
                 let bounds = window::<_, GROUP>(&self.bounds, start);
-                let nearness = window::<_, { 2 * GROUP - 1 }>(&self.nearness, first + 1 - GROUP - start);
+                let nearness =
+                    window::<_, { 2 * GROUP - 1 }>(&self.nearness, first + 1 - GROUP - start);
                 let mut targets = [T::tally(simd); GROUP];
                 sink.reserve()?;
                 unrolled!(back => {
