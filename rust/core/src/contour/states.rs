@@ -14,10 +14,12 @@ use super::choices::{Choices, PADDING};
 use crate::{Result, memory, vectorized};
 
 pub const MOST_MEMORY: usize = 2;
-/// The longest walks, transient and period together, that are counted step by step.
-const MOST_STEPS: usize = 10;
-/// The walkers that step together.
-const BLOCK: usize = 128;
+/// The bins that are counted step by step. For more, the walks are followed to their end.
+const QUICK_BINS: usize = 4;
+/// The walkers whose steps are all taken before any is compared.
+const BLOCK: usize = 8 * PADDING;
+
+type Run = [u32; PADDING];
 
 pub struct States<'a> {
     next: Cow<'a, [u32]>,
@@ -34,9 +36,11 @@ impl<'a> States<'a> {
         let (best, stride) = (choices.plane(1), choices.stride);
         let mut next = memory::zeroed(2 * stride)?;
         for (plane, next) in (1..).zip(next.chunks_exact_mut(stride)) {
-            for ((here, &to), next) in (0..).zip(choices.plane(plane)).zip(next.iter_mut()) {
-                *next = to + u32::from(best[to as usize] == here) * stride as u32;
-            }
+            let destinations = choices.plane(plane);
+            look_up(best, destinations.as_chunks().0, next.as_chunks_mut().0);
+            vectorized!(_ => for (here, (next, &to)) in next.iter_mut().zip(destinations).enumerate() {
+                *next = if *next == here as u32 { to + stride as u32 } else { to };
+            });
             next[choices.nowhere as usize] = choices.nowhere;
         }
         Ok(Self { next: next.into(), choices, memory })
@@ -73,53 +77,66 @@ impl<'a> States<'a> {
 
     /// Counts the walks whose transient and period add up to memory + 1, memory + 2, and so on.
     pub fn count_lengths(&self, counts: &mut [u32]) -> Result<()> {
-        let steps = self.memory + counts.len();
-        if steps > MOST_STEPS {
+        if counts.len() > QUICK_BINS {
             self.outcomes()?.iter().for_each(|outcome| outcome.tally(self.memory, counts));
             return Ok(());
         }
-        let (next, starts) = (&self.next[..], self.choices.stride);
-        let mut trail = [[0; BLOCK]; MOST_STEPS + 1];
-        for first in (0..starts).step_by(BLOCK) {
-            let walkers = BLOCK.min(starts - first);
-            trail[0] = std::array::from_fn(|walker| (first + walker) as u32);
-            trail[1][..walkers].copy_from_slice(&next[first..first + walkers]);
-            for step in 1..steps {
-                let (earlier, later) = trail.split_at_mut(step + 1);
-                let runs = earlier[step][..walkers].as_chunks::<PADDING>().0;
-                for (from, to) in runs.iter().zip(later[0].as_chunks_mut::<PADDING>().0) {
-                    from.iter().zip(to).for_each(|(&from, to)| *to = next[from as usize]);
-                }
-            }
-            vectorized!(simd => self.count_closed(simd, &trail, walkers, counts));
-        }
+        let closed = vectorized!(simd => match self.memory {
+            0 => self.count_closed::<_, 0>(simd),
+            1 => self.count_closed::<_, 1>(simd),
+            _ => self.count_closed::<_, 2>(simd),
+        });
         // A walk that has closed at one step is closed at all later ones.
-        (1..counts.len()).rev().for_each(|bin| counts[bin] -= counts[bin - 1]);
+        let mut earlier = 0;
+        for (count, closed) in counts.iter_mut().zip(closed) {
+            (*count, earlier) = (closed - earlier, closed);
+        }
         Ok(())
     }
 
-    /// Adds, for each bin, the walkers that are by then in a state where they have been before.
+    /// For each bin, the walkers that are by then in a state where they have been before.
     #[inline(always)]
-    fn count_closed<S: Simd>(
-        &self,
-        simd: S,
-        trail: &[[u32; BLOCK]],
-        walkers: usize,
-        counts: &mut [u32],
-    ) {
-        for (step, count) in (self.memory + 1..).zip(counts) {
-            // A walker that may turn back never goes on to a worse candidate than the one it came
-            // from. So below memory 2, no period exceeds 2.
-            let earliest = if self.memory < 2 { step.saturating_sub(2) } else { 0 };
-            for first in (0..walkers).step_by(PADDING) {
-                let now = u32x16::from_slice(simd, &trail[step][first..first + PADDING]);
-                let mut closed = now.simd_ne(now);
-                for before in &trail[earliest..step - self.memory] {
-                    closed |=
-                        now.simd_eq(u32x16::from_slice(simd, &before[first..first + PADDING]));
-                }
-                *count += (closed & now.simd_ne(self.choices.nowhere)).to_bitmask().count_ones();
+    fn count_closed<S: Simd, const MEMORY: usize>(&self, simd: S) -> [u32; QUICK_BINS] {
+        const STEPS: usize = MOST_MEMORY + QUICK_BINS;
+        let mut later_steps = [[[0; PADDING]; BLOCK / PADDING]; STEPS - 1];
+        let mut counts = [u32x16::splat(simd, 0); QUICK_BINS];
+        let mut starts = u32x16::from_fn(simd, |lane| lane as u32);
+        for first_steps in self.next[..self.choices.stride].as_chunks().0.chunks(BLOCK / PADDING) {
+            let mut from = first_steps;
+            for to in &mut later_steps[..MEMORY + QUICK_BINS - 1] {
+                look_up(&self.next, from, to);
+                from = &to[..first_steps.len()];
             }
+            for (run, &first_step) in first_steps.iter().enumerate() {
+                let mut trail = [starts; STEPS + 1];
+                trail[1] = first_step.simd_into(simd);
+                for step in 2..=MEMORY + QUICK_BINS {
+                    trail[step] = later_steps[step - 2][run].simd_into(simd);
+                }
+                for (step, count) in (MEMORY + 1..).zip(&mut counts) {
+                    // A walker that may turn back never goes on to a worse candidate than the one
+                    // it came from. So below memory 2, no period exceeds 2.
+                    let earliest = if MEMORY < 2 { step.saturating_sub(2) } else { 0 };
+                    let mut closed = trail[step].simd_eq(trail[earliest]);
+                    for &before in &trail[earliest + 1..step - MEMORY] {
+                        closed |= trail[step].simd_eq(before);
+                    }
+                    closed &= trail[step].simd_ne(self.choices.nowhere);
+                    *count = closed.select(*count + 1, *count);
+                }
+                starts += PADDING as u32;
+            }
+        }
+        counts.map(|count| count.reduce_sum())
+    }
+}
+
+/// Plain loads beat the CPUs' gather instructions.
+#[inline(never)]
+fn look_up(table: &[u32], indices: &[Run], values: &mut [Run]) {
+    for (indices, values) in indices.iter().zip(values) {
+        for (&index, value) in indices.iter().zip(values) {
+            *value = table[index as usize];
         }
     }
 }

@@ -13,7 +13,7 @@
 use fearless_simd::Simd;
 
 use super::lanes::{Lanes, Number};
-use super::tree::{Boxes, Tree, Vector, lane_numbers};
+use super::tree::{Boxes, Tree, Vector};
 use crate::contour::{Criterion, Rule};
 use crate::{Result, memory};
 
@@ -109,7 +109,7 @@ impl<N: Number> Keys<N> {
                 Criterion::Weight => (vertices, before + rank),
                 Criterion::Degree => (peers, before.times_plus(gaps, rank)),
             };
-            let (slope, base) = (slope * width, base.times_plus(width, lane_numbers::<S, N>(simd)));
+            let (slope, base) = (slope * width, base.times_plus(width, Lanes::numbers(simd)));
             let least = Vector::<S, N>::pick(zero.below(peers), base, most).least();
             let steepness = match rule.criterion {
                 Criterion::Weight => classes.vertices,
@@ -117,7 +117,7 @@ impl<N: Number> Keys<N> {
             };
             let steepness = N::of((steepness * N::WIDTH) as i32);
             (leaves.slope[leaf], leaves.base[leaf]) = (steepness, least);
-            let group = leaf / Tree::<N>::GROUP_LEAVES;
+            let group = (leaf as u32 / tree.fan as u32) as usize;
             if least < groups.base[group] {
                 (groups.slope[group], groups.base[group]) = (steepness, least);
             }

@@ -8,7 +8,7 @@ use std::ops::{Add, BitAnd, Mul, Sub};
 
 use ethnum::I256;
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, i16x32, i32x16, mask32x16, mask64x8, u32x8, u32x16};
+use fearless_simd::{f64x8, i16x32, i32x16, mask32x16, mask64x8, u32x8, u32x16, u64x8};
 
 pub trait Arithmetic: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> Arithmetic for T {}
@@ -24,6 +24,10 @@ pub trait Number: Arithmetic + PartialOrd + Send + Sync + 'static {
     fn of(value: i32) -> Self;
     fn from_wide(value: I256) -> Self;
     fn low_bits(self) -> usize;
+    /// Has the tag from [`Lanes::tagged`] in its low bits.
+    fn tag(self) -> usize {
+        self.low_bits()
+    }
     fn point(coordinates: [Self; 2]) -> Self::Point;
 }
 
@@ -34,6 +38,11 @@ pub trait Lanes<S: Simd, N: Number>: Arithmetic {
     fn all(simd: S, value: N) -> Self;
     fn load(simd: S, values: &[N]) -> Self;
     fn load_counts(simd: S, counts: &[u32]) -> Self;
+    /// The number of each lane.
+    #[inline(always)]
+    fn numbers(simd: S) -> Self {
+        Self::load_counts(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+    }
     fn all_at(simd: S, point: N::Point) -> Self::Points;
     fn load_points(simd: S, points: &[N::Point]) -> Self::Points;
     fn store(self, values: &mut [N]);
@@ -41,10 +50,16 @@ pub trait Lanes<S: Simd, N: Number>: Arithmetic {
 
     fn times_plus(self, factor: Self, term: Self) -> Self;
     fn remainder(self, power_of_two: usize) -> Self;
+    /// Lowers each lane a little, so that its tag is `first` plus its number. `tags` is a power of
+    /// two above all tags.
+    #[inline(always)]
+    fn tagged(self, simd: S, first: usize, tags: usize) -> Self {
+        let offset = Self::all(simd, N::of(first as i32 - tags as i32));
+        self - self.remainder(tags) + (Self::numbers(simd) + offset)
+    }
     fn lesser(self, other: Self) -> Self;
     fn greater(self, other: Self) -> Self;
     fn least(self) -> N;
-    fn greatest(self) -> N;
     fn total(self) -> N;
 
     fn below(self, other: Self) -> Self::Mask;
@@ -81,7 +96,6 @@ macro_rules! native {
             fn lesser(self, other: Self) -> Self { self.min(other) }
             fn greater(self, other: Self) -> Self { self.max(other) }
             fn least(self) -> $number { self.reduce_min() }
-            fn greatest(self) -> $number { self.reduce_max() }
             fn total(self) -> $number { self.reduce_sum() }
             fn below(self, other: Self) -> $mask { self.simd_lt(other) }
             fn at_most(self, other: Self) -> $mask { self.simd_le(other) }
@@ -143,6 +157,7 @@ impl Number for f64 {
         fn of(value: i32) -> Self { value.into() }
         fn from_wide(value: I256) -> Self { value.as_i64() as f64 }
         fn low_bits(self) -> usize { self as i64 as usize }
+        fn tag(self) -> usize { self.to_bits() as usize }
         fn point(coordinates: [Self; 2]) -> [f64; 2] { coordinates }
     }
 }
@@ -173,6 +188,12 @@ impl<S: Simd> Lanes<S, f64> for f64x8<S> {
             let divisor = power_of_two as f64;
             (self * divisor.recip()).floor().mul_add(-divisor, self)
         }
+        fn tagged(self, simd: S, first: usize, tags: usize) -> Self {
+            // The half keeps zero, whose bits cannot be lowered, out of the way.
+            let bits = (self - 0.5).to_bits() & !(tags as u64 - 1);
+            let numbers = u64x8::from_fn(simd, |lane| lane as u64);
+            Self::from_bits(bits + (numbers + (first as u64).wrapping_sub(tags as u64)))
+        }
     }
 }
 
@@ -180,7 +201,9 @@ impl<S: Simd> Points<f64x8<S>> for [f64x8<S>; 2] {
     inlined! {
         fn minus(self, [x, y]: Self) -> Self { [self[0] - x, self[1] - y] }
         fn greater_by_axis(self, [x, y]: Self) -> Self { [self[0].max(x), self[1].max(y)] }
-        // Not fused, which would round fractional coordinates differently on each back end.
-        fn norm(self) -> f64x8<S> { (self[0] * self[0] + self[1] * self[1]).round_ties_even() }
+        // Always fused, so that every back end rounds fractional coordinates alike.
+        fn norm(self) -> f64x8<S> {
+            self[0].mul_add_precise(self[0], self[1] * self[1]).round_ties_even()
+        }
     }
 }

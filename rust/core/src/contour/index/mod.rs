@@ -2,6 +2,7 @@
 //!
 //! It keeps the vertices in *slots*: leaves of nearby points, one vector wide.
 
+mod frontier;
 mod keys;
 mod lanes;
 mod leaves;

@@ -8,10 +8,11 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::keys::{Keys, Lines};
+use super::frontier::Frontier;
+use super::keys::Keys;
 use super::lanes::{Lanes, Number};
-use super::tree::{Boxes, GROUP_VECTORS, Tree, Vector, View, lane_numbers};
-use crate::{Job, Result, memory};
+use super::tree::{Tree, Vector, View};
+use crate::{Job, Result};
 
 /// Fills, for a run of leaves, the planes of [`Choices`](crate::contour::choices::Choices).
 pub struct Search<'a, N: Number> {
@@ -32,23 +33,35 @@ impl<N: Number> Search<'_, N> {
         let (unrestricted, ranked) = planes.split_first_mut().expect("there are three planes");
         let most = Vector::<S, N>::all(simd, N::MOST);
         let nowhere = Vector::<S, N>::all(simd, N::of(self.tree.points.len() as i32));
-        let mut group_bounds = memory::filled(self.tree.groups.len() / N::WIDTH, most)?;
-        for (index, leaf) in leaves.enumerate() {
+        // Each leaf's frontier is started a turn early, which hides that long chain of latencies.
+        let (mut even, mut odd) = (Frontier::new(self.tree)?, Frontier::new(self.tree)?);
+        let (mut frontier, mut coming) = (&mut even, &mut odd);
+        coming.start(&View::new(simd, self.tree, leaves.start, self.limit), self.keys);
+        for (index, leaf) in leaves.clone().enumerate() {
+            std::mem::swap(&mut frontier, &mut coming);
+            if leaf + 1 < leaves.end {
+                coming.start(&View::new(simd, self.tree, leaf + 1, self.limit), self.keys);
+            }
             let (first, written) = (leaf * N::WIDTH, index * N::WIDTH);
             let view = View::new(simd, self.tree, leaf, self.limit);
-            let lanes = lane_numbers::<S, N>(simd);
+            let lanes = Vector::<S, N>::numbers(simd);
             let occupied = lanes.below(view.all(self.tree.leaves.population[leaf]));
             let own = Lanes::load(simd, &self.keys.slots.base[first..]);
             let mut floor = Lanes::pick(occupied, view.all(N::of(-1)), most);
             for (round, pair) in ranked.chunks_exact_mut(2).enumerate() {
-                if round > 0 && floor.least() == N::MOST {
-                    break;
+                if round > 0 {
+                    if floor.least() == N::MOST {
+                        break;
+                    }
+                    if round % 16 == 0 {
+                        job.check()?;
+                    }
+                    frontier.start(&view, self.keys);
                 }
-                if round % 32 == 31 {
-                    job.check()?;
+                let mut best = Best::new(&view, self.keys, own, floor);
+                while let Some(leaf) = frontier.next(&view, self.keys, best.least[1]) {
+                    if round == 0 { best.scan::<false>(leaf) } else { best.scan::<true>(leaf) }
                 }
-                let mut best = Best::new(&view, self.keys, own, floor, round > 0);
-                best.search(&mut group_bounds);
                 let [(key, slot), (second_key, second_slot)] = best.found(nowhere);
                 slot.store_counts(&mut pair[0][written..]);
                 second_slot.store_counts(&mut pair[1][written..]);
@@ -72,7 +85,6 @@ struct Best<'a, S: Simd, N: Number> {
     /// Each vertex's key for itself, which is left out.
     own: Vector<S, N>,
     floor: Vector<S, N>,
-    has_floor: bool,
     least: [Vector<S, N>; 2],
     leaves: [Vector<S, N>; 2],
 }
@@ -86,79 +98,25 @@ impl<'a, S: Simd, N: Number> Best<'a, S, N> {
         keys: &'a Keys<N>,
         own: Vector<S, N>,
         floor: Vector<S, N>,
-        has_floor: bool,
     ) -> Self {
         let most = view.all(N::MOST);
         let start = Lanes::pick(floor.below(most), most, view.all(N::of(-1)));
-        Self { view, keys, own, floor, has_floor, least: [start; 2], leaves: [start; 2] }
-    }
-
-    #[inline(always)]
-    fn search(&mut self, group_bounds: &mut [Vector<S, N>]) {
-        let tree = self.view.tree;
-        let mut leaf_bounds = [self.floor; GROUP_VECTORS];
-        let mut worst = N::MOST;
-        let lone_group = tree.leaves.len() <= Tree::<N>::GROUP_LEAVES;
-        let mut groups = (!lone_group).then_some(group_bounds).map(
-            #[inline(always)]
-            |bounds| self.queue(&tree.groups, &self.keys.groups, 0..tree.groups.len(), bounds),
-        );
-        loop {
-            let group = match &mut groups {
-                Some(groups) => groups.pop_below(worst),
-                None => Some(0),
-            };
-            let Some(group) = group else { return };
-            let range = tree.leaves_of(group);
-            let mut leaves = self.queue(&tree.leaves, &self.keys.leaves, range, &mut leaf_bounds);
-            while let Some(leaf) = leaves.pop_below(worst) {
-                self.scan(leaf);
-                worst = self.least[1].greatest();
-            }
-            if lone_group {
-                return;
-            }
-        }
-    }
-
-    /// Works out the bounds of a range of boxes.
-    #[inline(always)]
-    fn queue<'b>(
-        &self,
-        boxes: &Boxes<N>,
-        lines: &Lines<N>,
-        range: Range<usize>,
-        bounds: &'b mut [Vector<S, N>],
-    ) -> Queue<'b, S, N> {
-        let view = self.view;
-        let tags = (bounds.len() * N::WIDTH).next_power_of_two();
-        let bounds = &mut bounds[..range.len() / N::WIDTH];
-        let mut tag = lane_numbers::<S, N>(view.simd);
-        for (index, bound) in bounds.iter_mut().enumerate() {
-            let first = range.start + index * N::WIDTH;
-            let (near, far) = view.reach(boxes, first);
-            let slack = if self.keys.greatest { view.limit - far.lesser(view.limit) } else { near };
-            let slope = Lanes::load(view.simd, &lines.slope[first..]);
-            let least = slack.times_plus(slope, Lanes::load(view.simd, &lines.base[first..]));
-            let tagged = least - least.remainder(tags) + tag;
-            *bound = Lanes::pick(near.at_most(view.limit), tagged, view.all(N::MOST));
-            tag = tag + view.all(N::of(N::WIDTH as i32));
-        }
-        Queue { simd: view.simd, bounds, tags, first: range.start, last: N::of(-1) }
+        Self { view, keys, own, floor, least: [start; 2], leaves: [start; 2] }
     }
 
     /// Offers the points of a leaf to every lane.
     #[inline(always)]
-    fn scan(&mut self, leaf: usize) {
+    fn scan<const FLOOR: bool>(&mut self, leaf: usize) {
         let view = self.view;
         let slopes = &self.keys.slots.slope[leaf * N::WIDTH..][..N::WIDTH];
         let bases = &self.keys.slots.base[leaf * N::WIDTH..][..N::WIDTH];
         let [mut first, mut second] = self.least;
-        for (lane, &point) in view.tree.points_of(leaf).iter().enumerate() {
-            let gap = view.gaps(point);
+        let points = view.tree.points_of(leaf);
+        for lane in 0..N::WIDTH {
+            let gap = view.gaps(points[lane]);
             let key = gap.times_plus(view.all(slopes[lane]), view.all(bases[lane]));
             let mut wanted = gap.at_most(view.limit) & key.differs(self.own);
-            if self.has_floor {
+            if FLOOR {
                 wanted = wanted & self.floor.below(key);
             }
             second = Lanes::pick(wanted, second.lesser(first.greater(key)), second);
@@ -188,31 +146,5 @@ impl<'a, S: Simd, N: Number> Best<'a, S, N> {
             *found = (Lanes::pick(real, key, most), Lanes::pick(real, slot, nowhere));
         }
         found
-    }
-}
-
-/// Boxes in the order of their bounds. A bound is rounded down, and tagged with its box's position
-/// in the freed bits.
-struct Queue<'a, S: Simd, N: Number> {
-    simd: S,
-    bounds: &'a [Vector<S, N>],
-    /// A power of two above every tag.
-    tags: usize,
-    first: usize,
-    last: N,
-}
-
-impl<S: Simd, N: Number> Queue<'_, S, N> {
-    /// The next box, if it may hold a key below `worst`.
-    #[inline(always)]
-    fn pop_below(&mut self, worst: N) -> Option<usize> {
-        let last = Vector::<S, N>::all(self.simd, self.last);
-        let mut least = Vector::<S, N>::all(self.simd, N::MOST);
-        for &bounds in self.bounds {
-            least = Lanes::pick(last.below(bounds), least.lesser(bounds), least);
-        }
-        self.last = least.least();
-        let tag = self.last.low_bits() & (self.tags - 1);
-        (self.last - N::of(tag as i32) < worst).then_some(self.first + tag)
     }
 }

@@ -11,8 +11,8 @@ use super::leaves::EMPTY;
 use crate::contour::vertices::corners;
 use crate::{Result, memory};
 
-/// The boxes of a group's leaves fill this many vectors.
-pub const GROUP_VECTORS: usize = 8;
+/// The boxes of a group's leaves fill at most this many vectors.
+const GROUP_VECTORS: usize = 8;
 
 pub type Vector<S, N> = <N as Number>::Lanes<S>;
 pub type PointVector<S, N> = <Vector<S, N> as Lanes<S, N>>::Points;
@@ -35,11 +35,11 @@ pub struct Tree<N: Number> {
     pub points: Vec<N::Point>,
     pub leaves: Boxes<N>,
     pub groups: Boxes<N>,
+    /// The leaves of a group.
+    pub fan: usize,
 }
 
 impl<N: Number> Tree<N> {
-    pub const GROUP_LEAVES: usize = GROUP_VECTORS * N::WIDTH;
-
     /// `convert` turns a coordinate of the grid into an `N`, and keeps their order.
     pub fn new(grid: &[[u64; 2]], slots: &[u32], convert: impl Fn(u64) -> N) -> Result<Self> {
         let [_, [x, y]] = corners(grid);
@@ -59,30 +59,29 @@ impl<N: Number> Tree<N> {
         };
         let in_slot =
             |&vertex| if vertex == EMPTY { nowhere } else { point(grid[vertex as usize]) };
+        // A search reads the boxes of all groups, and those of the leaves in a few.
+        let (leaves, most) = (slots.len() / N::WIDTH, GROUP_VECTORS * N::WIDTH);
+        let fan = if leaves <= most { most } else { leaves.isqrt().next_multiple_of(N::WIDTH) };
+        let fan = fan.min(most);
         Ok(Self {
+            fan,
             points: memory::collect(slots.iter().map(in_slot))?,
             leaves: boxes(N::WIDTH)?,
-            groups: boxes(N::WIDTH * Self::GROUP_LEAVES)?,
+            groups: boxes(N::WIDTH * fan)?,
         })
     }
 
     /// The leaves of a group, with the padding.
     #[inline(always)]
     pub fn leaves_of(&self, group: usize) -> std::ops::Range<usize> {
-        let first = group * Self::GROUP_LEAVES;
-        first..self.leaves.len().min(first + Self::GROUP_LEAVES)
+        let first = group * self.fan;
+        first..self.leaves.len().min(first + self.fan)
     }
 
     #[inline(always)]
     pub fn points_of(&self, leaf: usize) -> &[N::Point] {
         &self.points[leaf * N::WIDTH..][..N::WIDTH]
     }
-}
-
-/// The number of each lane.
-#[inline(always)]
-pub fn lane_numbers<S: Simd, N: Number>(simd: S) -> Vector<S, N> {
-    Lanes::load_counts(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
 }
 
 /// The vertices of one leaf, looking at the rest of the tree.

@@ -99,9 +99,6 @@ impl<S: Simd> Lanes<S, I256> for Wide {
     fn least(self) -> I256 {
         self.0.into_iter().fold(I256::MAX, Ord::min)
     }
-    fn greatest(self) -> I256 {
-        self.0.into_iter().fold(I256::MIN, Ord::max)
-    }
     fn total(self) -> I256 {
         self.0.into_iter().sum()
     }
