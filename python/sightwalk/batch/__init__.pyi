@@ -4,5 +4,6 @@ from .rows import Failure as Failure
 from .rows import Row as Row
 from .settings import Sampling as Sampling
 from .settings import configured as configured
+from .sheet import contact_sheets as contact_sheets
 from .table import Summary as Summary
 from .table import extract as extract

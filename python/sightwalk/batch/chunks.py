@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,6 +49,13 @@ class Outcome:
     """An (n, F) array for each extractor, or none without rows."""
     failures: list[Failure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    """The suffix of each file that proved to hold neither images nor outlines."""
+
+    def note_unread(self, file: File, error: Exception) -> None:
+        if isinstance(error.__cause__, OtherKindError) and not file.named:
+            self.skipped.append(PurePath(file.name).suffix.lower())
+        else:
+            self.failures.append(Failure(file.name, "", cause_of(error)))
 
 
 def process(recipe: Recipe, chunk: Chunk) -> Outcome:
@@ -76,10 +84,7 @@ def _waiting(recipe: Recipe, chunk: Chunk, outcome: Outcome) -> Iterator[list[Sa
                     yield samples
                     samples, size = [], 0
         except FILE_ERRORS as error:
-            if isinstance(error.__cause__, OtherKindError) and not file.named:
-                outcome.skipped.append(file.name)
-            else:
-                outcome.failures.append(Failure(file.name, "", cause_of(error)))
+            outcome.note_unread(file, error)
     if samples:
         yield samples
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -76,9 +76,7 @@ class Plan:
     def problems(self, outcomes: Sequence[Outcome]) -> tuple[list[Failure], Counter[str]]:
         """Return all failures, and how many files of each suffix were passed over."""
         failures = self.unpaired + [failure for each in outcomes for failure in each.failures]
-        skipped = Counter(
-            PurePath(name).suffix.lower() for each in outcomes for name in each.skipped
-        )
+        skipped = Counter(suffix for each in outcomes for suffix in each.skipped)
         return failures, self.skipped + skipped
 
     def reporter(self, progress: Progress | None) -> Callable[[Chunk], None]:
@@ -112,15 +110,7 @@ def plan(
     if sampling.labels is not None:
         labels = read_labels(sampling.labels, sampling.class_column, sampling.group_column)
         ignored = [*ignored, sampling.labels]
-    reads_outlines = takes == {"outline"} and sampling.masks is None
-    suffixes = IMAGE_SUFFIXES | OUTLINE_SUFFIXES if reads_outlines else IMAGE_SUFFIXES
-    files, skipped = find_files(inputs, suffixes, ignored)
-    pairs: list[tuple[File, str | None]] = [(file, None) for file in files]
-    unpaired: list[Failure] = []
-    if sampling.masks is not None:
-        masks, unpaired = pair_masks(files, sampling.masks)
-        pairs = list(masks.items())
-
+    pairs, unpaired, skipped = list_files(inputs, sampling, takes == {"outline"}, ignored)
     chunks = _chunks(pairs)
     threads = _core.thread_count(job_count(n_jobs))
     own_threads = 1 if len(chunks) >= _CHUNKS_A_THREAD * threads else threads
@@ -132,6 +122,31 @@ def plan(
         digests=digests,
     )
     return Plan(chunks, recipe, max(min(threads, len(chunks)), 1), labels, unpaired, skipped)
+
+
+def list_files(
+    inputs: Inputs, sampling: Sampling, for_shapes: bool, ignored: Iterable[StrPath]
+) -> tuple[Chunk, list[Failure], Counter[str]]:
+    """Return the files with their masks, those that lack one, and the suffixes passed over."""
+    reads_outlines = for_shapes and sampling.masks is None
+    suffixes = IMAGE_SUFFIXES | OUTLINE_SUFFIXES if reads_outlines else IMAGE_SUFFIXES
+    files, skipped = find_files(inputs, suffixes, ignored)
+    if sampling.masks is None:
+        return [(file, None) for file in files], [], skipped
+    masks, unpaired = pair_masks(files, sampling.masks)
+    return list(masks.items()), unpaired, skipped
+
+
+def check_not_an_input(
+    output: StrPath, pairs: Iterable[tuple[File, str | None]], sampling: Sampling
+) -> None:
+    target = Path(output)
+    if target.is_dir():
+        raise ValueError(f"the output must be a file, but {output} is a folder")
+    named = [file.path for file, _ in pairs if file.named]
+    for path in filter(None, [*named, sampling.labels, sampling.masks]):
+        if target.exists() and target.samefile(path):
+            raise ValueError(f"the output {output} is also an input; choose another name")
 
 
 def no_rows(failures: Sequence[Failure], skipped: Counter[str]) -> ValueError:

@@ -31,6 +31,11 @@ class Sample(NamedTuple):
     closed: bool | None = None
     """Set for the corners of an outline."""
 
+    @property
+    def is_picture(self) -> bool:
+        # An .npy file may hold an outline's (N, 2) points.
+        return self.content.shape[1:] != (2,)
+
     def image(self) -> Image:
         if self.closed is not None:
             raise ValueError("a texture method needs an image, not an outline; try --method shape")
@@ -41,11 +46,8 @@ class Sample(NamedTuple):
             return contour.fill_polygon(self.content, self.closed)
         if self.inside is not None:
             # The margin tells the tracer which side is the background.
-            return contour.outline(np.pad(self.inside, 1), "silhouette")
-        # An .npy file may hold the points themselves.
-        return (
-            self.content if self.content.shape[1:] == (2,) else contour.outline(self.content, kind)
-        )
+            return contour.outline(np.pad(self.inside, 1), "silhouette") - 1
+        return contour.outline(self.content, kind) if self.is_picture else self.content
 
 
 def is_outline_file(file: File) -> bool:

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from sightwalk._ordered import ordered_map
 from sightwalk.batch.chunks import Outcome, process
 from sightwalk.batch.cluster import cluster_map
 from sightwalk.batch.discovery import Inputs
 from sightwalk.batch.journal import Journal
-from sightwalk.batch.plan import Plan, Progress, no_rows, plan
+from sightwalk.batch.plan import Plan, Progress, check_not_an_input, no_rows, plan
 from sightwalk.batch.rows import PART_COLUMNS, Failure
 from sightwalk.batch.settings import Sampling, configured
 from sightwalk.io.errors import StrPath
@@ -32,6 +32,8 @@ class Summary:
         The size of the table, less the columns that say what each row is.
     n_resumed : int
         How many files an earlier run had already done.
+    n_unlisted : int
+        How many rows the labels table, if there is one, says nothing about.
     failures : list of Failure
         What gave no row, and why.
     skipped : Counter
@@ -41,6 +43,7 @@ class Summary:
     n_rows: int
     n_features: int
     n_resumed: int
+    n_unlisted: int
     failures: list[Failure]
     skipped: Counter[str]
 
@@ -85,7 +88,7 @@ def extract(
     is_parquet(output)
     sampling = sampling or Sampling()
     job = plan(inputs, [extractor], sampling, n_jobs=n_jobs, ignored=[output, f"{output}.json"])
-    _check_not_an_input(Path(output), job)
+    check_not_an_input(output, chain(*job.chunks), sampling)
     if scheduler is not None:
         job.recipe = replace(job.recipe, extractors=configured([extractor], {"n_jobs": 1}))
     journal = Journal(output)
@@ -108,16 +111,7 @@ def extract(
         output, keys, run.names, blocks, record, threads=job.threads, workspace=journal.folder
     )
     journal.remove()
-    return Summary(run.n_rows, len(run.names), run.n_resumed, failures, skipped)
-
-
-def _check_not_an_input(output: Path, job: Plan) -> None:
-    if output.is_dir():
-        raise ValueError(f"the output must be a file, but {output} is a folder")
-    named = [file.path for chunk in job.chunks for file, _ in chunk if file.named]
-    for path in filter(None, [*named, job.recipe.sampling.labels]):
-        if output.exists() and output.samefile(path):
-            raise ValueError(f"the output {output} is also an input; choose another name")
+    return Summary(run.n_rows, len(run.names), run.n_resumed, run.n_unlisted, failures, skipped)
 
 
 class _Run:
@@ -129,7 +123,7 @@ class _Run:
         self.entries = journal.entries(job.recipe, job.chunks)
         self.problems: list[Outcome] = []
         self.parts: set[str] = set()
-        self.n_rows = self.n_resumed = 0
+        self.n_rows = self.n_resumed = self.n_unlisted = 0
 
     def completed(self, scheduler: str | None, progress: Progress | None) -> "_Run":
         finished = self.job.reporter(progress)
@@ -154,6 +148,9 @@ class _Run:
 
     def _note(self, outcome: Outcome) -> None:
         self.n_rows += len(outcome.rows)
+        if self.job.labels is not None:
+            labelled = map(self.job.labelled, outcome.rows)
+            self.n_unlisted += sum(row.label is None and row.group is None for row in labelled)
         self.problems.append(Outcome(failures=outcome.failures, skipped=outcome.skipped))
         for part in PART_COLUMNS:
             if any(getattr(row, part) is not None for row in outcome.rows):
@@ -166,7 +163,7 @@ class _Run:
             keys |= {"class": str, "group": str} if self.job.labels.has_groups else {"class": str}
         return keys
 
-    def blocks(self, keys: dict[str, Any]) -> Iterator[Block]:
+    def blocks(self, keys: dict[str, type]) -> Iterator[Block]:
         fields = ["label" if key == "class" else key for key in keys]
         for entry in self.entries:
             outcome, _ = self.journal.load(entry)

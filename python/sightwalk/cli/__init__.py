@@ -11,6 +11,7 @@ from sightwalk.cli.errors import short_errors
 # Each names a module of this package, and the command in it.
 COMMANDS = [
     "extract",
+    "outlines",
 ]
 
 

@@ -55,4 +55,8 @@ def extract(
     size = f"{counted(summary.n_rows, 'row')} of {counted(summary.n_features, 'feature')}"
     resumed = f", resuming after {counted(summary.n_resumed, 'file')}" if summary.n_resumed else ""
     click.echo(f"Wrote {size} to {output}{resumed}.", err=True)
+    if summary.n_unlisted:
+        click.echo(
+            f"{sampling.labels} does not list {counted(summary.n_unlisted, 'row')}.", err=True
+        )
     report_problems(summary.failures, summary.skipped)

@@ -1,11 +1,12 @@
 """The table that gives files, outlines or objects their class and group."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 from sightwalk.io.errors import StrPath, reading
-from sightwalk.io.spreadsheets import Sheet, as_typed, composed, parse_sheet
+from sightwalk.io.images import IMAGE_SUFFIXES
+from sightwalk.io.spreadsheets import Sheet, as_typed, parse_sheet, tidied
 
 _FILES = ("file", "filename", "path", "filepath", "image", "imagename", "photo")
 _IDS = ("outline", "outlineid", "id", "specimenid", "specimen", "sampleid", "sample", "name")
@@ -17,24 +18,38 @@ Label = tuple[str | None, str | None]
 Parts = tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Labels:
     """The class and group under each name, and perhaps under a page, outline or object of it."""
 
-    parts: tuple[str, ...]
-    entries: dict[str, dict[Parts, Label]]
-    has_groups: bool
+    def __init__(self, parts: Parts, entries: dict[str, dict[Parts, Label]], has_groups: bool):
+        self.has_groups = has_groups
+        self._parts, self._entries = parts, entries
+        self._owners: dict[str, str] = {}
+        # A table may spell out the folders above the input folder. None marks a doubtful tail.
+        self._longer: dict[str, str | None] = {}
+        for name in entries:
+            for tail in _tails(name):
+                self._longer[tail] = None if tail in self._longer else name
 
     def of(self, file: str, **parts: str | int | None) -> Label:
         """Return a row's class and group. `file` may be listed with or without folder or suffix."""
-        own = tuple("" if parts[part] is None else _key(str(parts[part])) for part in self.parts)
-        by_outline = [] if parts["outline"] is None else [_key(str(parts["outline"]))]
-        for name in [*by_outline, *_spellings(_key(file))]:
-            listed = self.entries.get(name, {})
-            # A blank cell stands for every page, outline or object.
-            for count in range(len(own), -1, -1):
-                if label := listed.get(own[:count] + ("",) * (len(own) - count)):
-                    return label
+        path = _key(file)
+        names = [spelling for tail in _tails(path) for spelling in (tail, _bare(tail))]
+        names.insert(2, self._longer.get(path) or path)
+        if parts["outline"] is not None and "outline" not in self._parts:
+            names.insert(0, _key(str(parts["outline"])))
+        own = tuple("" if parts[part] is None else _key(str(parts[part])) for part in self._parts)
+        # A blank cell stands for every page, outline or object.
+        choices = list(product(*((value, "") for value in own)))
+        for name in names:
+            listed = self._entries.get(name, {})
+            for choice in filter(listed.__contains__, choices):
+                if _bare(owner := self._owners.setdefault(name, file)) != _bare(file):
+                    raise ValueError(
+                        f"{name!r} in the labels table fits both {owner} and {file}; "
+                        "give each row's path in a column 'file'"
+                    )
+                return listed[choice]
         return None, None
 
 
@@ -50,6 +65,8 @@ def read_labels(
         titled = [column for column, title in enumerate(sheet.titles) if title]
         if name is None:
             name = next((column for column in titled if column not in (label, group)), 0)
+        if not sheet.rows or PurePosixPath(sheet.titles[name]).suffix.lower() in IMAGE_SUFFIXES:
+            raise ValueError("a labels table needs a header, such as file,class, and rows below it")
         parts = {p: c for p in _PARTS if (c := sheet.column([p])) not in (None, name, label)}
         if label is None:
             others = [column for column in titled if column not in (name, group, *parts.values())]
@@ -75,7 +92,7 @@ def _entries(
 ) -> dict[str, dict[Parts, Label]]:
     entries: dict[str, dict[Parts, Label]] = {}
     for line, cells in sheet.rows:
-        row: dict[int | None, str] = {c: composed(as_typed(cell)) for c, cell in enumerate(cells)}
+        row: dict[int | None, str] = {c: as_typed(cell) for c, cell in enumerate(cells)}
         label, group = (row.get(column) or None for column in wanted)
         listed = entries.setdefault(_key(row[name]), {})
         earlier = listed.setdefault(tuple(_key(row[part]) for part in parts), (label, group))
@@ -85,14 +102,15 @@ def _entries(
 
 
 def _key(name: str) -> str:
-    key = composed(name).replace("\\", "/").removeprefix("./")
-    return key.casefold()
+    key = tidied(name).replace("\\", "/").removeprefix("./").casefold()
+    # A column with gaps comes out of pandas or R with 12 as 12.0.
+    return key.removesuffix(".0") if key.removesuffix(".0").isdecimal() else key
 
 
-def _spellings(file: str) -> Iterator[str]:
-    """Yield the path, then ever shorter tails of it, each with and without its suffix."""
-    parts = PurePosixPath(file).parts
-    for start in range(len(parts)):
-        tail = "/".join(parts[start:])
-        yield tail
-        yield tail.removesuffix(PurePosixPath(tail).suffix)
+def _tails(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def _bare(path: str) -> str:
+    return path.removesuffix(PurePosixPath(path).suffix)

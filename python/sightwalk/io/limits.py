@@ -2,7 +2,7 @@
 
 MAX_PIXELS = 250_000_000
 MAX_VALUES = 4 * MAX_PIXELS
-MAX_POINTS = 1_000_000
+MAX_POINTS = 250_000
 
 
 def check_picture(height: int, width: int, channels: int) -> None:

@@ -1,5 +1,6 @@
 """Outlines in a table with one row a point: id, x, y."""
 
+import re
 from itertools import groupby
 
 import numpy as np
@@ -8,12 +9,13 @@ from sightwalk.io.errors import OtherKindError
 from sightwalk.io.limits import check_points
 from sightwalk.io.numbers import parse_numbers
 from sightwalk.io.outline import Outline
-from sightwalk.io.spreadsheets import Sheet, as_typed, composed, parse_sheet
+from sightwalk.io.spreadsheets import Sheet, as_typed, parse_sheet
 
 _X = ("x", "xcoord", "xcoordinate", "coordx", "posx")
 _Y = ("y", "ycoord", "ycoordinate", "coordy", "posy")
 _NAMES = ("outlineid", "specimenid", "id", "outline", "specimen", "shapeid", "sampleid", "name")
 _ORDERS = ("coordid", "pointid", "point", "order", "vertex", "vertexindex")
+_UNIT = re.compile(r"[(\[]?(px|pixels?|[cmnu\xb5\u03bc]m|m|microns?|in|-)[)\]]?", re.IGNORECASE)
 
 
 def parse_long_csv(text: str, default_name: str) -> list[Outline]:
@@ -21,6 +23,8 @@ def parse_long_csv(text: str, default_name: str) -> list[Outline]:
     x, y, order = sheet.column(_X), sheet.column(_Y), sheet.column(_ORDERS)
     if x is None or y is None:
         raise OtherKindError(f"a table of outlines needs columns id, x, y, got {sheet.titles[:8]}")
+    if sheet.rows and all(_UNIT.fullmatch(sheet.rows[0][1][column]) for column in (x, y)):
+        del sheet.rows[0]
     if not sheet.rows:
         raise ValueError("the table has a header but no points")
     cells = [(line, row[column]) for line, row in sheet.rows for column in (y, x)]
@@ -39,8 +43,13 @@ def parse_long_csv(text: str, default_name: str) -> list[Outline]:
         members.setdefault(name, []).extend(indices)
     if order is not None:
         _sort_points(sheet, order, members)
-    for indices in members.values():
+    for name, indices in members.items():
         check_points(len(indices))
+        if len(indices) < 3:
+            raise ValueError(
+                f"line {sheet.rows[indices[0]][0]}: outline {name!r} has only {len(indices)} "
+                "point(s); correct its id, or remove the row if it is a total"
+            )
     return [Outline(name, points[indices]) for name, indices in members.items()]
 
 
@@ -68,7 +77,7 @@ def _filled_down(sheet: Sheet, column: int) -> list[str]:
     for line, row in sheet.rows:
         if not (row[column] or names):
             raise ValueError(f"line {line}: the first point has no {sheet.titles[column]!r}")
-        names.append(composed(as_typed(row[column])) or names[-1])
+        names.append(as_typed(row[column]) or names[-1])
     return names
 
 

@@ -10,6 +10,7 @@ from itertools import islice
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
+_INVISIBLE = re.compile("[\\0\\u200b\\ufeff]")
 _RUNS_AS_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 
 
@@ -65,8 +66,13 @@ def parse_sheet(text: str, expected: Collection[str]) -> Sheet:
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     for cells in reader:
-        if any(stripped := [cell.strip() for cell in cells]):
+        if any(stripped := list(map(tidied, cells))):
             yield reader.line_num, stripped
+
+
+def tidied(cell: str) -> str:
+    """Remove the differences that cannot be seen: kinds of space, and spellings of accents."""
+    return " ".join(composed(_INVISIBLE.sub("", cell)).split())
 
 
 def composed(text: str) -> str:
