@@ -6,3 +6,15 @@ from .degrees import degree_map as degree_map
 from .patches import motif_profile as motif_profile
 from .patches import patch_codes as patch_codes
 from .patches import patch_profile as patch_profile
+from .codes import from_matlab as from_matlab
+from .codes import patch_edges as patch_edges
+from .codes import to_matlab as to_matlab
+from .filters import Measure as Measure
+from .filters import filter_image as filter_image
+from .graph import adjacency as adjacency
+from .graph import clustering_map as clustering_map
+from .graph import link_overlap as link_overlap
+from .graph import neighbor_degree_map as neighbor_degree_map
+from .multiplex import Multiplex as Multiplex
+from .multiplex import multiplex_measures as multiplex_measures
+from .patches import patch_counts as patch_counts

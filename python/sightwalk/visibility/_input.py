@@ -39,6 +39,13 @@ def prepare(image: ArrayLike, mask: ArrayLike | None, channel_axis: int | None) 
     return pixels, None if inside is None else inside.view(np.uint8)
 
 
+def nodes(arrays: Arrays) -> NDArray[np.bool_]:
+    """Return which pixels are nodes, in the shape of the prepared pixels."""
+    pixels, inside = arrays
+    found = ~np.isnan(pixels) if pixels.dtype.kind == "f" else np.ones(pixels.shape, bool)
+    return found if inside is None else found & (inside != 0)
+
+
 def shaped(flat: NDArray[Scalar], arrays: Arrays, *shape: int) -> NDArray[Scalar]:
     """Give the extension's result its shape, after a channel axis if the image has one."""
     return flat.reshape(arrays[0].shape[2:] + shape)

@@ -1,11 +1,15 @@
 """Visibility patches: the subgraphs on small square windows."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sightwalk import _core
 from sightwalk._options import job_count, whole_number
 from sightwalk.visibility._input import Criterion, is_natural, prepare, require_window, shaped
+
+PatchCounts: TypeAlias = tuple[NDArray[Any], NDArray[np.int64]]
 
 
 def patch_codes(
@@ -78,6 +82,59 @@ def patch_profile(
     require_window(arrays, 3)
     block = ("p", is_natural(criterion), whole_number("stride", stride, 1))
     return shaped(_core.image_histogram(arrays, block, job_count(n_jobs)), arrays, 256)
+
+
+def patch_counts(
+    image: ArrayLike,
+    criterion: Criterion = "natural",
+    *,
+    order: int = 4,
+    mask: ArrayLike | None = None,
+    channel_axis: int | None = None,
+    n_jobs: int | None = -1,
+) -> PatchCounts | list[PatchCounts]:
+    """Count the distinct patches of any order, in time linear in the pixels.
+
+    A patch is the vector of its lines' motifs: the rows, the columns, the diagonal and the
+    anti-diagonal; then, moving out from the centre, the diagonals above and below it and the
+    anti-diagonals above and below it. A motif is a number with one bit for each pair of the line's
+    non-adjacent pixels, from the most significant: 0-2, 0-3, ..., 1-3, ...
+
+    Parameters
+    ----------
+    image, criterion, mask, channel_axis, n_jobs
+        As in `degree_map`.
+    order : int
+        The window's side, p, from 3 to 64.
+
+    Returns
+    -------
+    patches : (distinct, 6 p - 6) array
+        In a fixed but arbitrary order. Unsigned integers; Python's own beyond order 12.
+    counts : (distinct,) int64 array
+        The windows wholly inside the mask. With `channel_axis`, a list of such pairs is returned.
+
+    Examples
+    --------
+    >>> patches, counts = patch_counts(np.tile([3, 1, 2, 4], (5, 1)), "horizontal")
+    >>> patches[:, :10].tolist(), counts.tolist()
+    ([[6, 6, 6, 6, 0, 0, 0, 0, 6, 3]], [2])
+    """
+    arrays = prepare(image, mask, channel_axis)
+    order = whole_number("order", order, 3, 64)
+    require_window(arrays, order)
+    found = []
+    for raw, size, counts in _core.patch_counts(
+        arrays, is_natural(criterion), order, job_count(n_jobs)
+    ):
+        motifs: NDArray[Any]
+        if size <= 8:
+            motifs = raw.view(f"<u{size}")
+        else:
+            numbers = (int.from_bytes(motif, "little") for motif in raw.reshape(-1, size))
+            motifs = np.fromiter(numbers, object)
+        found.append((motifs.reshape(-1, 6 * order - 6), counts))
+    return found[0] if channel_axis is None else found
 
 
 def motif_profile(

@@ -105,7 +105,67 @@ fn batch_histograms<'py>(
     Ok(shares.into_pyarray(py))
 }
 
+#[pyfunction]
+fn clustering_map<'py>(arrays: ImageArrays<'py>, natural: bool, n_jobs: i64) -> PyResult<Flat<'py, f64>> {
+    pixel_map(&arrays, n_jobs, 100.0, |plane, map, job| core::clustering_map(plane, criterion(natural), map, job))
+}
+
+#[pyfunction]
+fn neighbor_degree_map<'py>(arrays: ImageArrays<'py>, natural: bool, n_jobs: i64) -> PyResult<Flat<'py, f64>> {
+    pixel_map(&arrays, n_jobs, 30.0, |plane, map, job| core::neighbor_degree_map(plane, criterion(natural), map, job))
+}
+
+/// Runs a function on each channel, and lists the results.
+fn by_channel<T: Send>(
+    arrays: &ImageArrays,
+    n_jobs: i64,
+    work: impl Fn(&Plane, &Job) -> Result<T> + Sync,
+) -> PyResult<impl Iterator<Item = T>> {
+    let image = image(arrays)?;
+    let results = gateway::run(arrays.0.py(), n_jobs, estimate_ns(&image, 60.0), |job| {
+        job.map(0..image.shape().2, |channel| work(&image.plane(channel, job)?, job))
+    })?;
+    Ok(results.into_iter())
+}
+
+/// The values, column indices and row starts of a CSR matrix.
+type Sparse<'py> = (Flat<'py, i32>, Flat<'py, i32>, Flat<'py, i32>);
+
+#[pyfunction]
+fn visibility_adjacency<'py>(
+    arrays: ImageArrays<'py>,
+    natural: bool,
+    n_jobs: i64,
+) -> PyResult<Vec<Sparse<'py>>> {
+    let py = arrays.0.py();
+    let graphs = by_channel(&arrays, n_jobs, |plane, job| { let graph = core::adjacency(plane, criterion(natural), job)?; Ok((graph.ones(job)?, graph)) })?;
+    Ok(graphs.map(|(ones, graph)| (ones.into_pyarray(py), graph.neighbors.into_pyarray(py), graph.starts.into_pyarray(py))).collect())
+}
+
+type Patches<'py> = (Flat<'py, u8>, usize, Flat<'py, i64>);
+
+/// For each channel, the bytes of the distinct patches, the bytes a motif, and the counts.
+#[pyfunction]
+fn patch_counts<'py>(arrays: ImageArrays<'py>, natural: bool, order: usize, n_jobs: i64) -> PyResult<Vec<Patches<'py>>> {
+    let py = arrays.0.py();
+    let found = by_channel(&arrays, n_jobs, |plane, job| core::patch_counts(plane, criterion(natural), order, job))?;
+    Ok(found.map(|found| (found.motifs.into_pyarray(py), found.motif_bytes, found.counts.into_pyarray(py))).collect())
+}
+
+/// The number of pairs linked in some layer, and the multiplex clustering of each pixel.
+#[pyfunction]
+fn multiplex<'py>(arrays: ImageArrays<'py>, natural: bool, n_jobs: i64) -> PyResult<(u64, Flat<'py, f64>)> {
+    let (py, image) = (arrays.0.py(), image(&arrays)?);
+    let found = gateway::run(py, n_jobs, estimate_ns(&image, 400.0), |job| core::multiplex(&image, criterion(natural), job))?;
+    Ok((found.linked_pairs, found.clustering.into_pyarray(py)))
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(clustering_map, module)?)?;
+    module.add_function(wrap_pyfunction!(neighbor_degree_map, module)?)?;
+    module.add_function(wrap_pyfunction!(visibility_adjacency, module)?)?;
+    module.add_function(wrap_pyfunction!(patch_counts, module)?)?;
+    module.add_function(wrap_pyfunction!(multiplex, module)?)?;
     module.add_function(wrap_pyfunction!(degree_map, module)?)?;
     module.add_function(wrap_pyfunction!(patch_codes, module)?)?;
     module.add_function(wrap_pyfunction!(image_histogram, module)?)?;

@@ -13,6 +13,14 @@ pub struct Triple<T> {
     pub steps: (u32, u32),
 }
 
+impl<T: PartialOrd> Triple<T> {
+    /// The horizontal criterion: the middle pixel is below both ends.
+    #[inline(always)]
+    pub fn is_dip(self) -> bool {
+        (self.middle < self.first) & (self.middle < self.last)
+    }
+}
+
 /// A quick answer, which holds unless it is `unsure`.
 #[derive(Clone, Copy)]
 pub struct Guess {

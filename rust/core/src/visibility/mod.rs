@@ -4,7 +4,9 @@
 
 mod chord;
 mod degrees;
+mod graph;
 mod histograms;
+mod patch_counts;
 mod image;
 mod lines;
 mod motifs;
@@ -16,6 +18,8 @@ mod windows;
 
 pub use degrees::{degree_distribution, degree_map};
 pub use histograms::{Histogram, batch_histograms, image_histograms};
+pub use graph::{Adjacency, Multiplex, adjacency, clustering_map, multiplex, neighbor_degree_map};
+pub use patch_counts::{PatchCounts, patch_counts};
 pub use image::{Image, Pixels};
 pub use lines::Direction;
 pub use motifs::{MOTIF_CODES, motif_profile};

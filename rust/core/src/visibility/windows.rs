@@ -65,7 +65,7 @@ fn encode<const N: usize, W: Window<N>, T: Height>(
 ) {
     if criterion == Criterion::Horizontal {
         vectorized!(_ => slide(values, starts, codes, #[inline(always)] |pixels| {
-            (W::code(pixels, #[inline(always)] |t: Triple<T>| (t.middle < t.first) & (t.middle < t.last)), false)
+            (W::code(pixels, Triple::is_dip), false)
         }));
         return;
     }

@@ -191,7 +191,7 @@ impl Collector for Counter<'_> {
     }
 
     fn link(&mut self, strip: &Strip, link: Link) -> Result<()> {
-        if link.later - link.earlier > strip.lanes as u32 {
+        if link.distance(strip) > 1 {
             for slot in [link.later, link.earlier] {
                 // SAFETY: the pixel lies on this strip's lines, which no other task has.
                 unsafe { self.degrees.add(strip.pixel_of_slot()(slot), std::iter::once(1)) }

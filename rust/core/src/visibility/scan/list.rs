@@ -1,5 +1,7 @@
 //! Lists the links of one strip at a time.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::lane::{Lane, Mask};
@@ -17,18 +19,29 @@ pub struct Link {
     pub earlier: u32,
 }
 
-/// Calls `visit` with each strip in one direction and its links, in parallel.
+impl Link {
+    /// The number of steps between the two.
+    #[inline(always)]
+    pub fn distance(self, strip: &Strip) -> usize {
+        (self.later - self.earlier) as usize >> strip.lanes.trailing_zeros()
+    }
+}
+
+pub const ALL_LINKS: Range<usize> = 1..usize::MAX;
+
+/// Calls `visit` with each strip in one direction and its links of the given lengths, in parallel.
 ///
 /// Each slot's links to earlier ones come nearest first. No two strips share a pixel.
 pub fn for_each_strip(
     plane: &Plane,
     criterion: Criterion,
     direction: Direction,
+    distances: Range<usize>,
     job: &Job,
     visit: &(dyn Fn(&Strip, &[Link]) -> Result<()> + Sync),
 ) -> Result<()> {
     for_each_task(plane, criterion, direction, job, |task| {
-        task.scan(&mut Lister { links: Vec::new(), count: 0, visit })
+        task.scan(&mut Lister { links: Vec::new(), count: 0, distances: distances.clone(), visit })
     })
 }
 
@@ -36,6 +49,7 @@ struct Lister<'a> {
     /// The first `count` are the strip's links; the rest is room to write ahead.
     links: Vec<Link>,
     count: usize,
+    distances: Range<usize>,
     visit: &'a (dyn Fn(&Strip, &[Link]) -> Result<()> + Sync),
 }
 
@@ -139,7 +153,9 @@ impl Collector for Lister<'_> {
                 let lanes = strip.lanes as u32;
                 let mut count = self.count;
                 for pair in &sink.pairs[..std::mem::take(&mut sink.count)] {
-                    make_room(&mut self.links, count + 64 + 8, Link { later: 0, earlier: 0 })?;
+                    if !self.distances.contains(&((pair.later - pair.earlier) as usize)) {
+ continue; }
+ make_room(&mut self.links, count + 64 + 8, Link { later: 0, earlier: 0 })?;
                     let bytes = (pair.lanes & !doubts).to_le_bytes();
                     // Eight lanes at a time, writing ahead, so that no branch depends on the data.
                     for (part, &byte) in (0..).zip(&bytes[..Mask::<L, S>::LEN.div_ceil(8)]) {
@@ -159,10 +175,10 @@ impl Collector for Lister<'_> {
         )
     }
 
-    fn link(&mut self, _: &Strip, link: Link) -> Result<()> {
+    fn link(&mut self, strip: &Strip, link: Link) -> Result<()> {
         make_room(&mut self.links, self.count + 1, link)?;
         self.links[self.count] = link;
-        self.count += 1;
+        self.count += usize::from(self.distances.contains(&link.distance(strip)));
         Ok(())
     }
 

@@ -19,7 +19,7 @@ pub use count::add_distant_degrees;
 use fractions::Fractions;
 use horizontal::Horizontal;
 use lane::{Lane, Vector};
-pub use list::{Link, for_each_strip};
+pub use list::{ALL_LINKS, Link, for_each_strip};
 use natural::Natural;
 use sweep::{GROUP, Sight, Sink, Terrain};
 use tiles::MOST_LANES;
