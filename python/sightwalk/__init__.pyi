@@ -2,6 +2,8 @@ from . import batch as batch
 from . import contour as contour
 from . import features as features
 from . import io as io
+from . import reference as reference
+from . import testing as testing
 from . import visibility as visibility
 from .batch import Sampling as Sampling
 from .batch import extract as extract

@@ -1,1 +1,5 @@
 """The definitions in plain Python with exact arithmetic: slow, and easy to check by eye."""
+
+from . import contour, multiplex, visibility
+
+__all__ = ["contour", "multiplex", "visibility"]

@@ -26,7 +26,13 @@ def multiplex_measures(
 
     links = Counter((a, b) for layer in layers for a in layer for b in layer[a])
     clustering = [
-        _mean([b in other[a] for layer, other in permutations(layers, 2) for a, b in combinations(layer[node], 2)])
+        _mean(
+            [
+                b in other[a]
+                for layer, other in permutations(layers, 2)
+                for a, b in combinations(layer[node], 2)
+            ]
+        )
         for node in layers[0]
     ]
     participation = [

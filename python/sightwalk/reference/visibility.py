@@ -44,7 +44,9 @@ def _sees(start: int, between: list[int], end: int, criterion: str) -> bool:
     return all(top * span < start * span + (end - start) * k for k, top in enumerate(between, 1))
 
 
-def _heights(image: ArrayLike, criterion: str, mask: ArrayLike | None) -> dict[Pixel, tuple[int, int]]:
+def _heights(
+    image: ArrayLike, criterion: str, mask: ArrayLike | None
+) -> dict[Pixel, tuple[int, int]]:
     """The bottom and top of each node's margin, all scaled by one factor to be whole."""
     if criterion not in ("natural", "horizontal"):
         raise ValueError(f"criterion must be 'natural' or 'horizontal', got {criterion!r}")
@@ -68,7 +70,9 @@ def _heights(image: ArrayLike, criterion: str, mask: ArrayLike | None) -> dict[P
     }
 
 
-def adjacency(image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None) -> NDArray[np.int8]:
+def adjacency(
+    image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None
+) -> NDArray[np.int8]:
     """The adjacency matrix, dense."""
     height, width = np.shape(image)
     matrix = np.zeros((height * width, height * width), np.int8)
@@ -77,36 +81,54 @@ def adjacency(image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike |
     return matrix
 
 
-def degree_map(image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None) -> NDArray[np.int64]:
+def degree_map(
+    image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None
+) -> NDArray[np.int64]:
     """The number of each node's neighbours."""
     links = graph(image, criterion, mask=mask)
     return as_map(image, {pixel: len(links[pixel]) for pixel in links}).astype(np.int64)
 
 
 def degree_distribution(
-    image: ArrayLike, criterion: str = "natural", *, max_degree: int | None = None, mask: ArrayLike | None = None
+    image: ArrayLike,
+    criterion: str = "natural",
+    *,
+    max_degree: int | None = None,
+    mask: ArrayLike | None = None,
 ) -> NDArray[np.float64]:
     """The share of nodes with each degree."""
     if max_degree is None:
         max_degree = 80 if criterion == "natural" else 40
-    return _shares([len(seen) for seen in graph(image, criterion, mask=mask).values()], max_degree + 1)
+    return _shares(
+        [len(seen) for seen in graph(image, criterion, mask=mask).values()], max_degree + 1
+    )
 
 
-def clustering_map(image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None) -> NDArray[np.float64]:
+def clustering_map(
+    image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None
+) -> NDArray[np.float64]:
     """The share of each node's pairs of neighbours that are linked."""
     links = graph(image, criterion, mask=mask)
-    closed = {pixel: sum(len(seen & links[other]) for other in seen) // 2 for pixel, seen in links.items()}
-    return as_map(image, {pixel: closed[pixel] / max(math.comb(len(links[pixel]), 2), 1) for pixel in links})
+    closed = {
+        pixel: sum(len(seen & links[other]) for other in seen) // 2 for pixel, seen in links.items()
+    }
+    return as_map(
+        image, {pixel: closed[pixel] / max(math.comb(len(links[pixel]), 2), 1) for pixel in links}
+    )
 
 
-def neighbor_degree_map(image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None) -> NDArray[np.float64]:
+def neighbor_degree_map(
+    image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None
+) -> NDArray[np.float64]:
     """The mean degree of each node's neighbours."""
     links = graph(image, criterion, mask=mask)
     totals = {pixel: sum(len(links[other]) for other in seen) for pixel, seen in links.items()}
     return as_map(image, {pixel: totals[pixel] / max(len(links[pixel]), 1) for pixel in links})
 
 
-def patch_codes(image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None) -> NDArray[np.uint8]:
+def patch_codes(
+    image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None
+) -> NDArray[np.uint8]:
     """The code of each 3x3 window, masked where the window is not whole."""
     height, width = np.shape(image)
     codes = np.ma.masked_all((height - 2, width - 2), np.uint8)
@@ -120,7 +142,14 @@ def patch_profile(
 ) -> NDArray[np.float64]:
     """The share of whole 3x3 windows with each code."""
     patches = _patches(graph(image, criterion, mask=mask), 3)
-    return _shares([_number(motifs[:8]) for (row, col), motifs in patches if row % stride == col % stride == 0], 256)
+    return _shares(
+        [
+            _number(motifs[:8])
+            for (row, col), motifs in patches
+            if row % stride == col % stride == 0
+        ],
+        256,
+    )
 
 
 def patch_counts(
@@ -130,13 +159,17 @@ def patch_counts(
     return Counter(motifs for _, motifs in _patches(graph(image, criterion, mask=mask), order))
 
 
-def motif_profile(image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None) -> NDArray[np.float64]:
+def motif_profile(
+    image: ArrayLike, criterion: str = "natural", *, mask: ArrayLike | None = None
+) -> NDArray[np.float64]:
     """The share of each motif of four pixels, by direction."""
     links = graph(image, criterion, mask=mask)
     profile = []
     for down, right in DIRECTIONS:
         lines = ([(row + k * down, col + k * right) for k in range(4)] for row, col in links)
-        profile.append(_shares([_motif(links, line) for line in lines if all(p in links for p in line)], 8))
+        profile.append(
+            _shares([_motif(links, line) for line in lines if all(p in links for p in line)], 8)
+        )
     return np.array(profile)
 
 

@@ -18,8 +18,12 @@ _RELIEFS: dict[str, Callable[[np.random.Generator, Image, Image], Image]] = {
     "ties": lambda rng, y, x: rng.integers(0, rng.integers(1, 6), y.shape),
     "noise": lambda rng, y, x: rng.integers(0, 256, y.shape),
     "plateaus": lambda rng, y, x: rng.integers(0, 5, (y.max() + 1, x.max() + 1))[y // 3, x // 5],
-    "ramp": lambda rng, y, x: (rng.integers(-3, 4) * y + rng.integers(-3, 4) * x) // rng.integers(1, 4),
-    "bowl": lambda rng, y, x: (y - rng.integers(y.max() + 1)) ** 2 + (x - rng.integers(x.max() + 1)) ** 2,
+    "ramp": lambda rng, y, x: (
+        (rng.integers(-3, 4) * y + rng.integers(-3, 4) * x) // rng.integers(1, 4)
+    ),
+    "bowl": lambda rng, y, x: (
+        (y - rng.integers(y.max() + 1)) ** 2 + (x - rng.integers(x.max() + 1)) ** 2
+    ),
     "hills": lambda rng, y, x: rng.integers(-2, 3, y.shape).cumsum(0).cumsum(1),
     "spots": lambda rng, y, x: (rng.random(y.shape) < 0.04) * rng.integers(1, 200, y.shape),
 }
@@ -61,7 +65,9 @@ def images(
     if draw(st.integers(0, 5)) == 5:
         palette = np.sort(draw(arrays(dtype, 5, elements=_finite(dtype), fill=st.nothing())))
         return np.asarray(palette[relief % 5])
-    return draw(_as_floats(relief, dtype, rng) if dtype.kind == "f" else _as_integers(relief, dtype))
+    return draw(
+        _as_floats(relief, dtype, rng) if dtype.kind == "f" else _as_integers(relief, dtype)
+    )
 
 
 @st.composite
@@ -70,6 +76,16 @@ def masks(draw: st.DrawFn, shape: tuple[int, int]) -> NDArray[np.bool_]:
     rng = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
     rows, cols = np.indices(shape) // draw(st.sampled_from([1, 4]))
     return np.asarray(rng.random(shape)[rows, cols] > draw(st.sampled_from([0.03, 0.2, 0.9])))
+
+
+@st.composite
+def masked_images(draw: st.DrawFn, pictures: st.SearchStrategy[Image] | None = None) -> Image:
+    """Generate `pictures` (by default, `images()`) with holes: NaN, or masked entries."""
+    image = draw(images() if pictures is None else pictures)
+    outside = ~draw(masks(image.shape))
+    if image.dtype.kind == "f" and draw(st.booleans()):
+        return np.where(outside, np.nan, image)
+    return np.ma.MaskedArray(image, outside)
 
 
 def _finite(dtype: np.dtype[Any]) -> dict[str, bool] | None:
@@ -87,11 +103,15 @@ def _as_integers(draw: st.DrawFn, relief: Image, dtype: np.dtype[Any]) -> Image:
 
 
 @st.composite
-def _as_floats(draw: st.DrawFn, relief: Image, dtype: np.dtype[Any], rng: np.random.Generator) -> Image:
+def _as_floats(
+    draw: st.DrawFn, relief: Image, dtype: np.dtype[Any], rng: np.random.Generator
+) -> Image:
     limits = np.finfo(dtype)
     levels = relief - draw(st.sampled_from([0, int(relief.max()) // 2]))
     largest = float(limits.max) / 2 / max(int(relief.max()), 1)
-    gain = draw(st.sampled_from([1 / 255, 1, 0.1, 1e-15, float(limits.smallest_subnormal), largest]))
+    gain = draw(
+        st.sampled_from([1 / 255, 1, 0.1, 1e-15, float(limits.smallest_subnormal), largest])
+    )
     values = levels * min(gain, largest)
     # Nudges about the size of the margins put comparisons on the edge.
     nudge = draw(st.sampled_from([0, 0, float(limits.eps), 64 * float(limits.eps)]))

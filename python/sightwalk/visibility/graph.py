@@ -146,9 +146,13 @@ def link_overlap(
     0.3333333333333333
     """
     if np.shape(first) != np.shape(second):
-        raise ValueError(f"images must have one shape, got {np.shape(first)} and {np.shape(second)}")
+        raise ValueError(
+            f"images must have one shape, got {np.shape(first)} and {np.shape(second)}"
+        )
     inside = nodes(prepare(first, mask, None)) & nodes(prepare(second, None, None))
-    one, other = (adjacency(image, criterion, mask=inside, n_jobs=n_jobs) for image in (first, second))
+    one, other = (
+        adjacency(image, criterion, mask=inside, n_jobs=n_jobs) for image in (first, second)
+    )
     # Only adjacent pixels are linked in a flat image.
     adjacent = int(degree_map(np.zeros(inside.shape, np.uint8), mask=inside, n_jobs=n_jobs).sum())
     shared = one.multiply(other).nnz - adjacent

@@ -53,17 +53,25 @@ class Multiplex:
     ) -> None:
         arrays = prepare(image, mask, whole_number("channel_axis", channel_axis, -3, 2))
         if arrays[0].shape[2] < 2:
-            raise ValueError(f"a multiplex graph needs at least 2 channels, got {arrays[0].shape[2]}")
+            raise ValueError(
+                f"a multiplex graph needs at least 2 channels, got {arrays[0].shape[2]}"
+            )
         # A copy, because measures are computed later and the caller may change the image.
         self._pixels, self._criterion, self._n_jobs = arrays[0].copy(), criterion, n_jobs
         self.nodes: NDArray[np.bool_] = np.asarray(nodes(arrays).all(axis=2))
         self._mask = None if self.nodes.all() else self.nodes
-        self.degrees = degree_map(self._pixels, criterion, mask=self._mask, channel_axis=2, n_jobs=n_jobs)
+        self.degrees = degree_map(
+            self._pixels, criterion, mask=self._mask, channel_axis=2, n_jobs=n_jobs
+        )
 
     @cached_property
     def layers(self) -> "list[csr_array]":
         """Each layer's `adjacency`."""
-        return list(adjacency(self._pixels, self._criterion, mask=self._mask, channel_axis=2, n_jobs=self._n_jobs))
+        return list(
+            adjacency(
+                self._pixels, self._criterion, mask=self._mask, channel_axis=2, n_jobs=self._n_jobs
+            )
+        )
 
     @cached_property
     def aggregate(self) -> "csr_array":

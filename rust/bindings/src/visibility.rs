@@ -106,13 +106,25 @@ fn batch_histograms<'py>(
 }
 
 #[pyfunction]
-fn clustering_map<'py>(arrays: ImageArrays<'py>, natural: bool, n_jobs: i64) -> PyResult<Flat<'py, f64>> {
-    pixel_map(&arrays, n_jobs, 100.0, |plane, map, job| core::clustering_map(plane, criterion(natural), map, job))
+fn clustering_map<'py>(
+    arrays: ImageArrays<'py>,
+    natural: bool,
+    n_jobs: i64,
+) -> PyResult<Flat<'py, f64>> {
+    pixel_map(&arrays, n_jobs, 100.0, |plane, map, job| {
+        core::clustering_map(plane, criterion(natural), map, job)
+    })
 }
 
 #[pyfunction]
-fn neighbor_degree_map<'py>(arrays: ImageArrays<'py>, natural: bool, n_jobs: i64) -> PyResult<Flat<'py, f64>> {
-    pixel_map(&arrays, n_jobs, 30.0, |plane, map, job| core::neighbor_degree_map(plane, criterion(natural), map, job))
+fn neighbor_degree_map<'py>(
+    arrays: ImageArrays<'py>,
+    natural: bool,
+    n_jobs: i64,
+) -> PyResult<Flat<'py, f64>> {
+    pixel_map(&arrays, n_jobs, 30.0, |plane, map, job| {
+        core::neighbor_degree_map(plane, criterion(natural), map, job)
+    })
 }
 
 /// Runs a function on each channel, and lists the results.
@@ -138,25 +150,49 @@ fn visibility_adjacency<'py>(
     n_jobs: i64,
 ) -> PyResult<Vec<Sparse<'py>>> {
     let py = arrays.0.py();
-    let graphs = by_channel(&arrays, n_jobs, |plane, job| { let graph = core::adjacency(plane, criterion(natural), job)?; Ok((graph.ones(job)?, graph)) })?;
-    Ok(graphs.map(|(ones, graph)| (ones.into_pyarray(py), graph.neighbors.into_pyarray(py), graph.starts.into_pyarray(py))).collect())
+    let graphs = by_channel(&arrays, n_jobs, |plane, job| {
+        let graph = core::adjacency(plane, criterion(natural), job)?;
+        Ok((graph.ones(job)?, graph))
+    })?;
+    Ok(graphs
+        .map(|(ones, graph)| {
+            (ones.into_pyarray(py), graph.neighbors.into_pyarray(py), graph.starts.into_pyarray(py))
+        })
+        .collect())
 }
 
 type Patches<'py> = (Flat<'py, u8>, usize, Flat<'py, i64>);
 
 /// For each channel, the bytes of the distinct patches, the bytes a motif, and the counts.
 #[pyfunction]
-fn patch_counts<'py>(arrays: ImageArrays<'py>, natural: bool, order: usize, n_jobs: i64) -> PyResult<Vec<Patches<'py>>> {
+fn patch_counts<'py>(
+    arrays: ImageArrays<'py>,
+    natural: bool,
+    order: usize,
+    n_jobs: i64,
+) -> PyResult<Vec<Patches<'py>>> {
     let py = arrays.0.py();
-    let found = by_channel(&arrays, n_jobs, |plane, job| core::patch_counts(plane, criterion(natural), order, job))?;
-    Ok(found.map(|found| (found.motifs.into_pyarray(py), found.motif_bytes, found.counts.into_pyarray(py))).collect())
+    let found = by_channel(&arrays, n_jobs, |plane, job| {
+        core::patch_counts(plane, criterion(natural), order, job)
+    })?;
+    Ok(found
+        .map(|found| {
+            (found.motifs.into_pyarray(py), found.motif_bytes, found.counts.into_pyarray(py))
+        })
+        .collect())
 }
 
 /// The number of pairs linked in some layer, and the multiplex clustering of each pixel.
 #[pyfunction]
-fn multiplex<'py>(arrays: ImageArrays<'py>, natural: bool, n_jobs: i64) -> PyResult<(u64, Flat<'py, f64>)> {
+fn multiplex<'py>(
+    arrays: ImageArrays<'py>,
+    natural: bool,
+    n_jobs: i64,
+) -> PyResult<(u64, Flat<'py, f64>)> {
     let (py, image) = (arrays.0.py(), image(&arrays)?);
-    let found = gateway::run(py, n_jobs, estimate_ns(&image, 400.0), |job| core::multiplex(&image, criterion(natural), job))?;
+    let found = gateway::run(py, n_jobs, estimate_ns(&image, 400.0), |job| {
+        core::multiplex(&image, criterion(natural), job)
+    })?;
     Ok((found.linked_pairs, found.clustering.into_pyarray(py)))
 }
 

@@ -6,10 +6,10 @@ mod chord;
 mod degrees;
 mod graph;
 mod histograms;
-mod patch_counts;
 mod image;
 mod lines;
 mod motifs;
+mod patch_counts;
 mod patches;
 mod plane;
 mod sample;
@@ -17,12 +17,12 @@ mod scan;
 mod windows;
 
 pub use degrees::{degree_distribution, degree_map};
-pub use histograms::{Histogram, batch_histograms, image_histograms};
 pub use graph::{Adjacency, Multiplex, adjacency, clustering_map, multiplex, neighbor_degree_map};
-pub use patch_counts::{PatchCounts, patch_counts};
+pub use histograms::{Histogram, batch_histograms, image_histograms};
 pub use image::{Image, Pixels};
 pub use lines::Direction;
 pub use motifs::{MOTIF_CODES, motif_profile};
+pub use patch_counts::{PatchCounts, patch_counts};
 pub use patches::{PATCH_CODES, patch_codes, patch_profile};
 pub use plane::{Plane, Values};
 

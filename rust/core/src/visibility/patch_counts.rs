@@ -35,13 +35,23 @@ fn lines(order: usize) -> Vec<Line> {
     let main = [(Diagonal, 0, 0, order), (Antidiagonal, 0, order - 1, order)];
     let shorter = (1..order - 1).flat_map(|off| {
         let len = order - off;
-        [(Diagonal, 0, off, len), (Diagonal, off, 0, len), (Antidiagonal, 0, len - 1, len), (Antidiagonal, off, order - 1, len)]
+        [
+            (Diagonal, 0, off, len),
+            (Diagonal, off, 0, len),
+            (Antidiagonal, 0, len - 1, len),
+            (Antidiagonal, off, order - 1, len),
+        ]
     });
     rows.chain(columns).chain(main).chain(shorter).collect()
 }
 
 /// Counts the windows of `order` by `order` pixels that have no hole.
-pub fn patch_counts(plane: &Plane, criterion: Criterion, order: usize, job: &Job) -> Result<PatchCounts> {
+pub fn patch_counts(
+    plane: &Plane,
+    criterion: Criterion,
+    order: usize,
+    job: &Job,
+) -> Result<PatchCounts> {
     let (height, width) = (plane.height, plane.width);
     let most = MOST_ORDER.min(height).min(width);
     ensure!((3..=most).contains(&order), "order must be from 3 to {most}, got {order}");
@@ -73,7 +83,8 @@ pub fn patch_counts(plane: &Plane, criterion: Criterion, order: usize, job: &Job
         Ok(shards)
     })?;
 
-    let shards = job.map(0..SHARDS, |shard| count(bands.iter().map(|band| &band[shard][..]), size, job))?;
+    let shards =
+        job.map(0..SHARDS, |shard| count(bands.iter().map(|band| &band[shard][..]), size, job))?;
     let distinct = shards.iter().map(Vec::len).sum();
     let (mut motifs, mut counts) = (Vec::new(), Vec::new());
     memory::reserve(&mut motifs, distinct * size)?;
@@ -93,20 +104,33 @@ fn is_whole(plane: &Plane, corner: usize, order: usize) -> bool {
 
 /// For each pixel and direction, whether it sees 2, 3, ... steps ahead, the nearest in the top bit.
 /// Bits for steps that leave the image are arbitrary.
-fn short_links<T: Height>(values: &[T], width: usize, criterion: Criterion, order: usize, job: &Job) -> Result<Vec<[u64; 4]>> {
+fn short_links<T: Height>(
+    values: &[T],
+    width: usize,
+    criterion: Criterion,
+    order: usize,
+    job: &Job,
+) -> Result<Vec<[u64; 4]>> {
     let mut masks = memory::zeroed::<[u64; 4]>(values.len())?;
     for direction in Direction::ALL {
         let stride = direction.stride(width);
         for distance in 2..order {
-            let firsts = |range: Range<usize>| range.start..range.end.min(values.len().saturating_sub(distance * stride));
+            let firsts = |range: Range<usize>| {
+                range.start..range.end.min(values.len().saturating_sub(distance * stride))
+            };
             for range in ranges(values.len(), 1 << 14) {
                 job.check()?;
                 for pixel in firsts(range) {
                     let (first, last) = (values[pixel], values[pixel + distance * stride]);
                     let seen = (1..distance).all(|step| {
                         let steps = (step as u32, (distance - step) as u32);
-                        let triple = Triple { first, middle: values[pixel + step * stride], last, steps };
-                        if criterion == Criterion::Natural { T::clear(triple) } else { triple.is_dip() }
+                        let triple =
+                            Triple { first, middle: values[pixel + step * stride], last, steps };
+                        if criterion == Criterion::Natural {
+                            T::clear(triple)
+                        } else {
+                            triple.is_dip()
+                        }
                     });
                     masks[pixel][direction as usize] |= u64::from(seen) << (65 - distance);
                 }
@@ -118,13 +142,20 @@ fn short_links<T: Height>(values: &[T], width: usize, criterion: Criterion, orde
 
 /// Writes a line's links, from the last pair in the lowest bit to the pair 0-2 in the highest.
 #[inline(always)]
-fn write_motif(masks: &[[u64; 4]], width: usize, (direction, row, column, len): Line, motif: &mut [u8]) {
+fn write_motif(
+    masks: &[[u64; 4]],
+    width: usize,
+    (direction, row, column, len): Line,
+    motif: &mut [u8],
+) {
     let (mut pending, mut bits, mut bytes) = (0_u128, 0, motif.iter_mut());
     for links in 1..len - 1 {
         let pixel = row * width + column + (len - 2 - links) * direction.stride(width);
         pending |= u128::from(masks[pixel][direction as usize] >> (64 - links)) << bits;
         bits += links;
-        while bits >= 8 && let Some(byte) = bytes.next() {
+        while bits >= 8
+            && let Some(byte) = bytes.next()
+        {
             (*byte, pending, bits) = (pending as u8, pending >> 8, bits - 8);
         }
     }
@@ -134,12 +165,18 @@ fn write_motif(masks: &[[u64; 4]], width: usize, (direction, row, column, len): 
 }
 
 /// The distinct patches and their counts, in order of first appearance.
-fn count<'a>(parts: impl Iterator<Item = &'a [u8]>, size: usize, job: &Job) -> Result<Vec<(&'a [u8], i64)>> {
+fn count<'a>(
+    parts: impl Iterator<Item = &'a [u8]>,
+    size: usize,
+    job: &Job,
+) -> Result<Vec<(&'a [u8], i64)>> {
     let (mut places, mut distinct) = (FxHashMap::default(), Vec::new());
     for part in parts {
         job.check()?;
         memory::reserve(&mut distinct, part.len() / size)?;
-        places.try_reserve(part.len() / size).map_err(|cause| Error::OutOfMemory(cause.to_string()))?;
+        places
+            .try_reserve(part.len() / size)
+            .map_err(|cause| Error::OutOfMemory(cause.to_string()))?;
         for patch in part.chunks_exact(size) {
             let place = *places.entry(patch).or_insert(distinct.len());
             if place == distinct.len() {

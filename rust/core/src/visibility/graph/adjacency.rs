@@ -40,7 +40,12 @@ pub fn adjacency(plane: &Plane, criterion: Criterion, job: &Job) -> Result<Adjac
     limited_adjacency(plane, criterion, MOST_HELD_LINKS, job)
 }
 
-pub(super) fn limited_adjacency(plane: &Plane, criterion: Criterion, most_links: u64, job: &Job) -> Result<Adjacency> {
+pub(super) fn limited_adjacency(
+    plane: &Plane,
+    criterion: Criterion,
+    most_links: u64,
+    job: &Job,
+) -> Result<Adjacency> {
     let (degrees, links) = limited_degrees(plane, criterion, most_links, job)?;
     let mut starts = memory::zeroed(plane.pixels() + 1)?;
     // Each start is first held one place late, and filling its row moves it on to the next start.
@@ -103,7 +108,11 @@ fn sort_rows(starts: &[i32], mut neighbors: &mut [i32], job: &Job) -> Result<()>
 
 /// Sorts the first `len` numbers, which are distinct, by counting how many are below each.
 #[inline(always)]
-fn rank_sort<S: fearless_simd::Simd, const VECTORS: usize>(simd: S, numbers: &mut [i32], len: usize) {
+fn rank_sort<S: fearless_simd::Simd, const VECTORS: usize>(
+    simd: S,
+    numbers: &mut [i32],
+    len: usize,
+) {
     use fearless_simd::{i32x16, prelude::*};
 
     let mut values = [i32x16::splat(simd, 0); VECTORS];

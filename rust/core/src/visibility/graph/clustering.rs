@@ -9,7 +9,12 @@ use crate::visibility::{Criterion, Direction, Plane};
 use crate::{Job, Result};
 
 /// Fills `map`, which must hold zeros. A pixel with fewer than two neighbours keeps its 0.
-pub fn clustering_map(plane: &Plane, criterion: Criterion, map: &mut [f64], job: &Job) -> Result<()> {
+pub fn clustering_map(
+    plane: &Plane,
+    criterion: Criterion,
+    map: &mut [f64],
+    job: &Job,
+) -> Result<()> {
     let (degrees, _) = limited_degrees(plane, criterion, most_visited_links(plane), job)?;
     let triangles = bytemuck::cast_slice_mut(map);
     let mut corners = Corners::new(plane)?;
@@ -21,5 +26,7 @@ pub fn clustering_map(plane: &Plane, criterion: Criterion, map: &mut [f64], job:
         })?;
     }
     corners.count(criterion, triangles, job)?;
-    finish_map(map, &degrees, job, |triangles, degree| triangles / (degree * (degree - 1.0) / 2.0).max(1.0))
+    finish_map(map, &degrees, job, |triangles, degree| {
+        triangles / (degree * (degree - 1.0) / 2.0).max(1.0)
+    })
 }

@@ -59,7 +59,10 @@ impl<'a> Corners<'a> {
     }
 
     /// A function that must be given all the links in one direction.
-    pub fn recorder(&mut self, direction: Direction) -> impl Fn(&Strip, &[Link]) -> Result<()> + Sync {
+    pub fn recorder(
+        &mut self,
+        direction: Direction,
+    ) -> impl Fn(&Strip, &[Link]) -> Result<()> + Sync {
         let masks = u16::share(&mut self.short[direction as usize][self.padding..]);
         let (long, sizes) = (&self.long, self.sizes);
         move |strip, links| {
@@ -72,7 +75,9 @@ impl<'a> Corners<'a> {
                 counts[distance] += 1;
             }
             for (side, steps) in sides_along(direction) {
-                for (size, &count) in counts.iter().step_by(steps).enumerate().take(sizes).skip(SMALL + 1) {
+                for (size, &count) in
+                    counts.iter().step_by(steps).enumerate().take(sizes).skip(SMALL + 1)
+                {
                     if count > 0 {
                         long[size][side].fetch_add(count, Relaxed);
                     }
@@ -87,7 +92,8 @@ impl<'a> Corners<'a> {
         job.map(bands_mut(triangles), |(band, triangles)| self.count_small(band.start, triangles))?;
         let Self { plane, sizes, short, long, .. } = self;
         drop(short);
-        let counts = memory::collect(long.into_iter().map(|counts| counts.map(AtomicUsize::into_inner)))?;
+        let counts =
+            memory::collect(long.into_iter().map(|counts| counts.map(AtomicUsize::into_inner)))?;
         let most_held = LEAST_HELD.max(HELD_A_PIXEL * plane.pixels());
         let mut start = SMALL + 1;
         while start < sizes {
@@ -97,7 +103,8 @@ impl<'a> Corners<'a> {
                 end += 1;
             }
             if held > 0 {
-                let buckets = Buckets::fill(plane, criterion, start..end, &counts[start..end], job)?;
+                let buckets =
+                    Buckets::fill(plane, criterion, start..end, &counts[start..end], job)?;
                 buckets.count_large(plane, u64::share(triangles), job)?;
             }
             start = end;
@@ -110,12 +117,17 @@ impl<'a> Corners<'a> {
         for size in 1..self.sizes.min(SMALL + 1) {
             for [first, second, third] in SHAPES {
                 let [to_middle, to_start] = [first, third].map(|side| span(side, size, self.plane));
-                for last in [0, to_middle, to_start].map(|ahead| self.padding + first_pixel + ahead) {
+                for last in [0, to_middle, to_start].map(|ahead| self.padding + first_pixel + ahead)
+                {
                     let side = |side: usize, pixel: usize| {
                         let (direction, steps) = SIDES[side];
-                        (&self.short[direction as usize][pixel..][..counts.len()], 1 << (steps * size - 1))
+                        (
+                            &self.short[direction as usize][pixel..][..counts.len()],
+                            1 << (steps * size - 1),
+                        )
                     };
-                    let (a, b, c) = (side(first, last), side(second, last - to_middle), side(third, last));
+                    let (a, b, c) =
+                        (side(first, last), side(second, last - to_middle), side(third, last));
                     vectorized!(_ => for (((count, x), y), z) in counts.iter_mut().zip(a.0).zip(b.0).zip(c.0) {
                         *count += u16::from((x & a.1 != 0) & (y & b.1 != 0) & (z & c.1 != 0));
                     });
@@ -128,7 +140,9 @@ impl<'a> Corners<'a> {
 }
 
 fn sides_along(direction: Direction) -> impl Iterator<Item = (usize, usize)> {
-    (0..SIDES.len()).filter(move |&side| SIDES[side].0 == direction).map(|side| (side, SIDES[side].1))
+    (0..SIDES.len())
+        .filter(move |&side| SIDES[side].0 == direction)
+        .map(|side| (side, SIDES[side].1))
 }
 
 /// The difference between the pixel numbers of a side's ends.
@@ -145,7 +159,13 @@ struct Buckets {
 }
 
 impl Buckets {
-    fn fill(plane: &Plane, criterion: Criterion, sizes: Range<usize>, counts: &[[usize; 6]], job: &Job) -> Result<Self> {
+    fn fill(
+        plane: &Plane,
+        criterion: Criterion,
+        sizes: Range<usize>,
+        counts: &[[usize; 6]],
+        job: &Job,
+    ) -> Result<Self> {
         let mut starts = memory::zeroed::<usize>(counts.len() * SIDES.len() + 1)?;
         for (bucket, count) in counts.as_flattened().iter().enumerate() {
             starts[bucket + 1] = starts[bucket] + count;
@@ -184,7 +204,9 @@ impl Buckets {
 
     fn bucket(&self, size: usize, side: usize) -> impl Iterator<Item = usize> {
         let bucket = (size - self.sizes.start) * SIDES.len() + side;
-        self.pixels[self.starts[bucket]..self.starts[bucket + 1]].iter().map(|&pixel| pixel as usize)
+        self.pixels[self.starts[bucket]..self.starts[bucket + 1]]
+            .iter()
+            .map(|&pixel| pixel as usize)
     }
 
     fn count_large(&self, plane: &Plane, triangles: &[AtomicU64], job: &Job) -> Result<()> {
@@ -212,7 +234,8 @@ impl Buckets {
                         }
                     }
                 }
-                (0..SIDES.len()).for_each(|side| self.bucket(size, side).for_each(|pixel| ends[pixel] = 0));
+                (0..SIDES.len())
+                    .for_each(|side| self.bucket(size, side).for_each(|pixel| ends[pixel] = 0));
             }
         })?;
         Ok(())

@@ -22,4 +22,3 @@ const MOST_HELD_LINKS: u64 = 500_000_000;
 fn most_visited_links(plane: &Plane) -> u64 {
     MOST_HELD_LINKS.max(256 * plane.pixels() as u64)
 }
-

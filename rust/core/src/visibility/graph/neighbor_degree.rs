@@ -8,7 +8,12 @@ use crate::visibility::{Criterion, Direction, Plane};
 use crate::{Job, Result, memory};
 
 /// Fills `map`, which must hold zeros. A pixel without neighbours keeps its 0.
-pub fn neighbor_degree_map(plane: &Plane, criterion: Criterion, map: &mut [f64], job: &Job) -> Result<()> {
+pub fn neighbor_degree_map(
+    plane: &Plane,
+    criterion: Criterion,
+    map: &mut [f64],
+    job: &Job,
+) -> Result<()> {
     let (degrees, _) = limited_degrees(plane, criterion, most_visited_links(plane), job)?;
     let totals = u64::share(bytemuck::cast_slice_mut(map));
     for direction in Direction::ALL {

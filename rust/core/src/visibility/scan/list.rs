@@ -154,8 +154,9 @@ impl Collector for Lister<'_> {
                 let mut count = self.count;
                 for pair in &sink.pairs[..std::mem::take(&mut sink.count)] {
                     if !self.distances.contains(&((pair.later - pair.earlier) as usize)) {
- continue; }
- make_room(&mut self.links, count + 64 + 8, Link { later: 0, earlier: 0 })?;
+                        continue;
+                    }
+                    make_room(&mut self.links, count + 64 + 8, Link { later: 0, earlier: 0 })?;
                     let bytes = (pair.lanes & !doubts).to_le_bytes();
                     // Eight lanes at a time, writing ahead, so that no branch depends on the data.
                     for (part, &byte) in (0..).zip(&bytes[..Mask::<L, S>::LEN.div_ceil(8)]) {
