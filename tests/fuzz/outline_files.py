@@ -20,15 +20,18 @@ import numpy as np
 with atheris.instrument_imports(include=["sightwalk.io", "roifile"]):
     from roifile import ROI_TYPE, ImagejRoi
 
+    from sightwalk.io.errors import reading
     from sightwalk.io.long_csv import parse_long_csv
     from sightwalk.io.rois import parse_roi, parse_roi_zip
     from sightwalk.io.tps import parse_tps
 
 
 def roi_or_zip(data):
-    if data.startswith(b"PK"):
-        return parse_roi_zip(data)
-    return [parse_roi(data, "name")]
+    # zipfile and roifile raise all sorts of errors, which `reading` reports as damage.
+    with reading("name"):
+        return (
+            parse_roi_zip(io.BytesIO(data)) if data.startswith(b"PK") else [parse_roi(data, "name")]
+        )
 
 
 def roi_seeds():
@@ -73,7 +76,9 @@ def main():
     def check(data):
         try:
             outlines = parse(data)
-        except ValueError:
+        except ValueError as error:
+            if isinstance(error.__cause__, Warning):
+                raise
             return
         assert outlines
         for name, points, _ in outlines:

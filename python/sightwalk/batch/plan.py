@@ -12,7 +12,7 @@ import numpy as np
 from sightwalk import _core, contour
 from sightwalk._options import job_count
 from sightwalk.batch.chunks import FILE_ERRORS, Chunk, ColourFound, Outcome, Recipe, channels_of
-from sightwalk.batch.discovery import File, Inputs, find_files
+from sightwalk.batch.discovery import Inputs, find_files
 from sightwalk.batch.pairing import pair_masks
 from sightwalk.batch.rows import Failure, Row
 from sightwalk.batch.samples import is_outline_file, samples_of
@@ -125,11 +125,12 @@ def plan(
 
 
 def list_files(
-    inputs: Inputs, sampling: Sampling, for_shapes: bool, ignored: Iterable[StrPath]
+    inputs: Inputs, sampling: Sampling, for_shapes: bool, ignored: Iterable[StrPath] = ()
 ) -> tuple[Chunk, list[Failure], Counter[str]]:
     """Return the files with their masks, those that lack one, and the suffixes passed over."""
     reads_outlines = for_shapes and sampling.masks is None
-    suffixes = IMAGE_SUFFIXES | OUTLINE_SUFFIXES if reads_outlines else IMAGE_SUFFIXES
+    # In a folder, a .txt file is notes far more often than points.
+    suffixes = IMAGE_SUFFIXES | OUTLINE_SUFFIXES - {".txt"} if reads_outlines else IMAGE_SUFFIXES
     files, skipped = find_files(inputs, suffixes, ignored)
     if sampling.masks is None:
         return [(file, None) for file in files], [], skipped
@@ -137,16 +138,14 @@ def list_files(
     return list(masks.items()), unpaired, skipped
 
 
-def check_not_an_input(
-    output: StrPath, pairs: Iterable[tuple[File, str | None]], sampling: Sampling
-) -> None:
+def check_not_an_input(output: StrPath, paths: Iterable[StrPath | None]) -> None:
     target = Path(output)
     if target.is_dir():
         raise ValueError(f"the output must be a file, but {output} is a folder")
-    named = [file.path for file, _ in pairs if file.named]
-    for path in filter(None, [*named, sampling.labels, sampling.masks]):
-        if target.exists() and target.samefile(path):
-            raise ValueError(f"the output {output} is also an input; choose another name")
+    if target.exists() and any(
+        path and Path(path).exists() and target.samefile(path) for path in paths
+    ):
+        raise ValueError(f"the output {output} is also an input; choose another name")
 
 
 def no_rows(failures: Sequence[Failure], skipped: Counter[str]) -> ValueError:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sightwalk._ordered import ordered_map
@@ -87,8 +88,11 @@ def extract(
     """
     is_parquet(output)
     sampling = sampling or Sampling()
-    job = plan(inputs, [extractor], sampling, n_jobs=n_jobs, ignored=[output, f"{output}.json"])
-    check_not_an_input(output, chain(*job.chunks), sampling)
+    # A table with a record beside it is an earlier output, not a table of outlines.
+    record_path = Path(f"{output}.json")
+    earlier = [output, record_path] if record_path.exists() else []
+    job = plan(inputs, [extractor], sampling, n_jobs=n_jobs, ignored=earlier)
+    check_not_an_input(output, [sampling.labels, *(file.path for file, _ in chain(*job.chunks))])
     if scheduler is not None:
         job.recipe = replace(job.recipe, extractors=configured([extractor], {"n_jobs": 1}))
     journal = Journal(output)

@@ -17,13 +17,13 @@ _PLUGINS = {
     rb"\xff\xd8\xff": "Jpeg",
     rb"BM": "Bmp",
     rb"GIF8": "Gif",
-    rb"RIFF....WEBP": "WebP",
+    rb"RIFF": "WebP",
     rb"P[1-6]\s": "Ppm",
 }
 
 
 def bitmap_pages(file: BinaryIO, head: bytes, indices: bool) -> Pages:
-    plugin = next((name for magic, name in _PLUGINS.items() if re.match(magic, head, re.S)), None)
+    plugin = next((name for magic, name in _PLUGINS.items() if re.match(magic, head)), None)
     if plugin is None:
         raise ValueError("not a PNG, TIFF, JPEG, BMP, GIF, WebP, PGM or .npy image")
     # Image.open would apply Pillow's own limit on pixels, which is global and lower than ours.
@@ -38,7 +38,9 @@ def bitmap_pages(file: BinaryIO, head: bytes, indices: bool) -> Pages:
         if plugin == "Png" and opened.mode in ("RGB", "RGBA") and count == 1:
             return _colour_png(opened, file)
         opened.seek(page)
-        return pixels.upright(_pillow_values(opened, indices), _orientation(opened))
+        image = pixels.upright(_pillow_values(opened, indices), _orientation(opened))
+        # Pillow gives the later frames of a grey animation as RGB.
+        return pixels.as_grey_if_equal(image) if count > 1 else image
 
     return Pages([(opened.height, opened.width, len(opened.getbands()))] * count, decode)
 

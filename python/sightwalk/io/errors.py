@@ -32,10 +32,10 @@ def reading(path: StrPath) -> Iterator[None]:
         raise
     except UnicodeDecodeError as error:
         raise FileContentError(name, "the text is not UTF-8; save it as 'CSV UTF-8'") from error
-    except ValueError as error:
-        raise FileContentError(name, str(error)) from error
     # Decoders meet damaged files with every type of exception.
     except Exception as error:
+        if type(error) in (ValueError, OtherKindError):
+            raise FileContentError(name, str(error)) from error
         if isinstance(error, OSError) and error.filename is not None:
             raise
         raise FileContentError(name, f"the file is truncated or damaged ({error})") from error

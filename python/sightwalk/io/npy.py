@@ -12,7 +12,12 @@ MOST_PLAIN_CHANNELS = 16
 
 
 def npy_pages(file: BinaryIO, role: PageRole | None) -> Pages:
-    array = np.load(file.name, mmap_mode="r", allow_pickle=False)
+    try:
+        array = np.load(file.name, mmap_mode="r", allow_pickle=False)
+    except ValueError as error:
+        raise ValueError(
+            f"the file is truncated, or is not an array of numbers ({error})"
+        ) from error
     if array.dtype.kind not in "biuf" or array.ndim not in (2, 3, 4) or array.size == 0:
         raise ValueError(f"an array of {array.dtype} with shape {array.shape} is not an image")
     if array.ndim == 2:

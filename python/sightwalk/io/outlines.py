@@ -5,10 +5,10 @@ from pathlib import Path
 from sightwalk.io.errors import StrPath, reading
 from sightwalk.io.long_csv import parse_long_csv
 from sightwalk.io.outline import Outline
+from sightwalk.io.rois import parse_roi, parse_roi_zip
 from sightwalk.io.tps import parse_tps
 
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
-OUTLINE_SUFFIXES = TABLE_SUFFIXES | {".roi", ".tps", ".zip"}
+OUTLINE_SUFFIXES = frozenset({".csv", ".roi", ".tps", ".tsv", ".txt", ".zip"})
 
 
 def read_outlines(path: StrPath) -> list[Outline]:
@@ -37,11 +37,10 @@ def read_outlines(path: StrPath) -> list[Outline]:
         if suffix == ".tps":
             # tpsDig writes names in Windows' code page; no coordinate depends on them.
             return parse_tps(file.read_text(encoding="utf-8-sig", errors="backslashreplace"))
-        if suffix in TABLE_SUFFIXES:
+        if suffix in (".csv", ".tsv", ".txt"):
             return parse_long_csv(file.read_text(encoding="utf-8-sig"), file.stem)
-        if suffix in (".roi", ".zip"):
-            from sightwalk.io.rois import parse_roi, parse_roi_zip
-
-            data = file.read_bytes()
-            return parse_roi_zip(data) if suffix == ".zip" else [parse_roi(data, file.stem)]
+        if suffix == ".roi":
+            return [parse_roi(file.read_bytes(), file.stem)]
+        if suffix == ".zip":
+            return parse_roi_zip(file)
         raise ValueError(f"an outline file's name ends in {', '.join(sorted(OUTLINE_SUFFIXES))}")

@@ -68,7 +68,7 @@ def write_table(
         A folder for the drafts, on the same file system.
     """
     header = {"format": TABLE_FORMAT, "version": _core.__version__}
-    columns = {"keys": {name: kind.__name__ for name, kind in keys.items()}}
+    columns = {"keys": {name: _ARROW_TYPES[kind] for name, kind in keys.items()}}
     metadata = json.dumps({**header, **columns, **record}, indent=2, default=_as_json)
     if is_parquet(path):
         with replacing(path, workspace) as file:
@@ -90,7 +90,6 @@ def read_table(path: StrPath) -> Any:
     pandas.DataFrame
         Its `attrs` hold the record: format, version, method and parameters.
     """
-    import pandas as pd
     import pyarrow.parquet
 
     with reading(path):
@@ -104,17 +103,32 @@ def read_table(path: StrPath) -> Any:
                 f"the table has format {attrs.get('format')}, and this sightwalk reads format "
                 f"{TABLE_FORMAT}"
             )
-        if is_parquet(path):
-            table = pd.read_parquet(path)
-        else:
-            texts = {name: _text for name, kind in attrs["keys"].items() if kind == "str"}
-            table = pd.read_csv(path, converters=texts, float_precision="round_trip")
-    table.attrs = attrs
-    return table
+        table = (
+            pyarrow.parquet.read_table(path) if is_parquet(path) else _read_csv(path, attrs["keys"])
+        )
+    frame = table.to_pandas()
+    frame.attrs = attrs
+    return frame
 
 
-def _text(cell: str) -> str | None:
-    return as_typed(cell) or None
+def _read_csv(path: StrPath, keys: Mapping[str, str]) -> Any:
+    import pyarrow.csv
+
+    table = pyarrow.csv.read_csv(
+        path,
+        parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
+        convert_options=pyarrow.csv.ConvertOptions(
+            column_types=keys, null_values=[""], strings_can_be_null=True
+        ),
+    )
+    columns = [
+        [cell and as_typed(cell) for cell in column.to_pylist()]
+        if keys.get(name) == "string"
+        else column
+        for name, column in zip(table.column_names, table.columns, strict=True)
+    ]
+    types = [(name, keys.get(name, "float64")) for name in table.column_names]
+    return pa.table(columns, names=table.column_names).cast(pa.schema(types), safe=False)
 
 
 def _as_json(value: Any) -> Any:

@@ -1,8 +1,8 @@
 """ImageJ's regions of interest: .roi files, and the ROI Manager's zips of them."""
 
-import io
 import zipfile
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,8 @@ _MOST_BYTES = 32 * MAX_POINTS
 _QUARTER_TURN = np.linspace(0, np.pi / 2, 101)
 
 
-def parse_roi_zip(data: bytes) -> list[Outline]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+def parse_roi_zip(source: Path | BinaryIO) -> list[Outline]:
+    with zipfile.ZipFile(source) as archive:
         members = [
             (member, name.stem)
             for member in archive.infolist()

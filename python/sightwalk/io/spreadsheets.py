@@ -6,21 +6,37 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 _DELIMITERS = ",;\t|"
-_HEADER_WITHIN_LINES = 50
+_HEADER_WITHIN_LINES, _HEADER_WITHIN_CHARACTERS = 50, 100_000
 _INVISIBLE = re.compile("[\\0\\u200b\\ufeff]")
 _RUNS_AS_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 
 
 @dataclass(frozen=True)
 class Sheet:
-    titles: list[str]
-    """The header's cells, as typed."""
+    text: str
     delimiter: str
-    rows: list[tuple[int, list[str]]]
-    """The line number and cells of each row below the header that is not blank."""
+    header_line: int
+    titles: list[str]
+
+    @cached_property
+    def rows(self) -> list[tuple[int, list[str]]]:
+        """The line number and cells of each row below the header that is not blank."""
+        rows, width = [], len(self.titles)
+        for line, cells in _rows(self.text, self.delimiter):
+            # Tables that were pasted together repeat the header.
+            if line <= self.header_line or cells == self.titles or cells[0].startswith("# "):
+                continue
+            if any(cells[width:]):
+                raise ValueError(
+                    f"line {line} has {len(cells)} cells but the header has {width}; "
+                    f"put quotes around text or numbers that hold {self.delimiter!r}"
+                )
+            rows.append((line, cells + [""] * (width - len(cells))))
+        return rows
 
     def column(self, names: Sequence[str]) -> int | None:
         """Find the first of `names` in the header, whatever its case, spacing and units."""
@@ -44,23 +60,14 @@ def parse_sheet(text: str, expected: Collection[str]) -> Sheet:
         known = {column_key(cell) for cell in cells}.intersection(expected)
         return (len(known), len(cells)) if len(cells) > 1 else (0, 0)
 
-    top = "".join(islice(io.StringIO(text, newline=""), _HEADER_WITHIN_LINES))
+    top = "".join(
+        islice(io.StringIO(text[:_HEADER_WITHIN_CHARACTERS], newline=""), _HEADER_WITHIN_LINES)
+    )
     candidates = [(mark, row) for mark in _DELIMITERS for row in _rows(top, mark)]
     if not candidates:
         raise ValueError("the file is empty")
     delimiter, (header_line, titles) = max(candidates, key=header_likeness)
-    rows = []
-    for line, cells in _rows(text, delimiter):
-        # Tables that were pasted together repeat the header.
-        if line <= header_line or cells == titles or cells[0].startswith("# "):
-            continue
-        if any(cells[len(titles) :]):
-            raise ValueError(
-                f"line {line} has {len(cells)} cells but the header has {len(titles)}; "
-                f"put quotes around text or numbers that hold {delimiter!r}"
-            )
-        rows.append((line, cells + [""] * (len(titles) - len(cells))))
-    return Sheet(titles, delimiter, rows)
+    return Sheet(text, delimiter, header_line, titles)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
