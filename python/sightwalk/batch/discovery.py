@@ -117,7 +117,7 @@ def _walk(folder: str, left_out: Collection[str], above: frozenset[str]) -> Iter
 def _file(path: str, base: str, root: str, named: bool) -> File:
     below_base = _parts_below(path, base)
     if len(below_base) > 1:
-        label = below_base[0]
+        label: str | None = below_base[0]
     else:
         label = None if base == root else _printable(PurePath(base).name)
     return File(path, "/".join(_parts_below(path, root)), label, named)

@@ -36,7 +36,7 @@ def reading(path: StrPath) -> Iterator[None]:
     except Exception as error:
         if type(error) in (ValueError, OtherKindError):
             raise FileContentError(name, str(error)) from error
-        if isinstance(error, OSError) and error.filename is not None:
+        if isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError):
             raise
         raise FileContentError(name, f"the file is truncated or damaged ({error})") from error
 

@@ -35,7 +35,7 @@ def read_masks(path: StrPath, pages: PageRole | None = None) -> Iterator[Labels]
 def _labels(image: Image, lossy: bool) -> Labels:
     values = as_grey_if_equal(np.ma.filled(image, 0))
     if np.ma.is_masked(image) and not values.any():
-        values = ~np.atleast_3d(np.ma.getmaskarray(image)).any(axis=2)
+        values = ~np.atleast_3d(np.ma.getmaskarray(image))[..., 0]
     if lossy:
         values = np.atleast_3d(values).max(axis=2) > values.max() // 2
     if values.ndim == 3:

@@ -22,10 +22,10 @@ _QUARTER_TURN = np.linspace(0, np.pi / 2, 101)
 def parse_roi_zip(source: Path | BinaryIO) -> list[Outline]:
     with zipfile.ZipFile(source) as archive:
         members = [
-            (member, name.stem)
+            (member, path.stem)
             for member in archive.infolist()
-            if (name := PurePosixPath(member.filename)).suffix.lower() == ".roi"
-            and not name.name.startswith(".")
+            if (path := PurePosixPath(member.filename)).suffix.lower() == ".roi"
+            and not path.name.startswith(".")
         ]
         if not members:
             raise OtherKindError("the zip holds no ImageJ .roi file")

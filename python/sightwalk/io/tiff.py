@@ -103,7 +103,8 @@ def _samples(series: Any, index: int) -> Image:
     if values.dtype.kind not in "biuf":
         raise ValueError(f"{values.dtype} values are not an image")
     planes, _, height, width, _ = key.shaped
-    return np.moveaxis(values.reshape(planes, height, width, -1), 0, 2).reshape(height, width, -1)
+    planar: Image = values.reshape(planes, height, width, -1)
+    return np.moveaxis(planar, 0, 2).reshape(height, width, -1)
 
 
 def _picture(image: Image, series: Any, indices: bool) -> Image:
@@ -144,7 +145,7 @@ def _alpha_channel(image: Image, page: Any) -> int | None:
 
 def _inverted(image: Image, bits: int) -> Image:
     if image.dtype.kind == "u":
-        return image.dtype.type(2**bits - 1) - image  # type: ignore[no-any-return]
+        return image ^ (2**bits - 1)
     return -image if image.dtype.kind == "f" else ~image
 
 
