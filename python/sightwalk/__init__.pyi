@@ -1,5 +1,6 @@
 from . import batch as batch
 from . import contour as contour
+from . import evaluation as evaluation
 from . import features as features
 from . import io as io
 from . import reference as reference

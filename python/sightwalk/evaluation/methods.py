@@ -1,0 +1,66 @@
+"""The table of methods that every command reads. Importing it loads no heavy library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sightwalk import evaluation, features
+
+if TYPE_CHECKING:
+    from sightwalk.features.base import Extractor
+
+
+@dataclass(frozen=True)
+class Method:
+    """An extractor paired with its classifier.
+
+    Attributes
+    ----------
+    summary : str
+        One line that says what the method is.
+    extractor : callable
+        Makes the extractor, which describes each sample on its own and so cannot leak.
+    classifier : callable
+        Makes an unfitted scikit-learn classifier or pipeline for the extractor's features. It
+        holds all that is fitted, such as scaling and PCA.
+    """
+
+    summary: str
+    extractor: Callable[[], Extractor]
+    classifier: Callable[[], Any]
+
+
+METHODS: dict[str, Method] = {
+    "visibility": Method(
+        "textures: the paper's degree distributions and patch profiles",
+        lambda: features.VisibilityFeatures(),
+        lambda: evaluation.classifiers.colour_protocol("both"),
+    ),
+    "visibility-global": Method(
+        "textures: the degree distributions alone",
+        lambda: features.VisibilityFeatures("global"),
+        lambda: evaluation.classifiers.colour_protocol("global"),
+    ),
+    "visibility-local": Method(
+        "textures: the patch profiles alone",
+        lambda: features.VisibilityFeatures("local"),
+        lambda: evaluation.classifiers.colour_protocol("local"),
+    ),
+    "visibility-hela": Method(
+        "textures: the paper's protocol for grey pictures of cells",
+        lambda: features.VisibilityFeatures(),
+        lambda: evaluation.classifiers.hela_protocol("both"),
+    ),
+    "visibility-search": Method(
+        "textures: 5 to 25 components a block, chosen inside the training folds",
+        lambda: features.VisibilityFeatures(),
+        lambda: evaluation.ComponentSearch(),
+    ),
+    "dpsw": Method(
+        "shapes: the paper's self-avoiding walks on the contour network",
+        lambda: features.DPSWFeatures(),
+        lambda: evaluation.classifiers.linear_svm(),
+    ),
+}
