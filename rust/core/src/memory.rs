@@ -12,7 +12,21 @@ fn refused<T>(len: usize) -> Error {
 }
 
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refused::<T>(len))
+    let buffer = bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refused::<T>(len))?;
+    #[cfg(target_os = "linux")]
+    prefer_huge_pages(&buffer);
+    Ok(buffer)
+}
+
+/// As NumPy does: faulting a large buffer in by small pages can cost more than filling it.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(buffer: &[T]) {
+    const PAGE: usize = 4096;
+    if size_of_val(buffer) >= 4 << 20 {
+        let start = buffer.as_ptr().cast::<libc::c_void>().map_addr(|at| at.next_multiple_of(PAGE));
+        // SAFETY: the range lies within the buffer, and the advice does not change its contents.
+        unsafe { libc::madvise(start.cast_mut(), size_of_val(buffer) - PAGE, libc::MADV_HUGEPAGE) };
+    }
 }
 
 pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {

@@ -251,14 +251,17 @@ impl<T: Sample> Survey<T> {
 
 fn survey<T: Sample>(values: &[T], present: Option<&[u8]>, job: &Job) -> Result<Survey<T>> {
     let parts = job.map(bands(values.len()), |band| {
-        let mut found = Survey::EMPTY;
-        vectorized!(_ => match present {
-            None => for &value in &values[band] {
-                found = Survey::of(value, true).join(found);
-            },
-            Some(present) => for (&value, &inside) in values[band.clone()].iter().zip(&present[band]) {
-                found = Survey::of(value, inside != 0).join(found);
-            },
+        let found = vectorized!(_ => {
+            let mut found = Survey::EMPTY;
+            match present {
+                None => for &value in &values[band] {
+                    found = Survey::of(value, true).join(found);
+                },
+                Some(present) => for (&value, &inside) in values[band.clone()].iter().zip(&present[band]) {
+                    found = Survey::of(value, inside != 0).join(found);
+                },
+            }
+            found
         });
         Ok(found)
     })?;

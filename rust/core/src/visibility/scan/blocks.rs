@@ -24,24 +24,19 @@ pub fn plant<B: Copy>(blocks: &mut [B], leaf: usize, mut block: B, join: impl Fn
     }
 }
 
+/// Blocks of up to this level cost less to scan than to halve and test again.
+const SCANNED_LEVEL: u32 = 1;
+
+/// The block of `2^level` leaves that ends at `end`.
 pub struct Cursor {
     end: usize,
     level: u32,
-    hot: u32,
 }
-
-const HOT: u32 = 2;
-const SCAN_LEVEL: u32 = 1;
 
 impl Cursor {
     #[inline(always)]
     pub fn before(leaf: usize) -> Self {
-        Self { end: leaf, level: SCAN_LEVEL.min(leaf.trailing_zeros()), hot: HOT }
-    }
-
-    #[inline(always)]
-    pub fn is_hot(&self) -> bool {
-        self.hot > 0
+        Self { end: leaf, level: SCANNED_LEVEL.min(leaf.trailing_zeros()) }
     }
 
     /// The leaves of the current block; `None` at the start of the line.
@@ -66,12 +61,11 @@ impl Cursor {
     #[inline(always)]
     pub fn enter(&mut self) -> Range<usize> {
         let end = self.end;
-        if self.level > SCAN_LEVEL {
+        if self.level > SCANNED_LEVEL {
             self.level -= 1;
         } else {
-            self.hot = self.hot.saturating_sub(1);
             self.end -= 1 << self.level;
-            self.level = SCAN_LEVEL;
+            self.level = SCANNED_LEVEL;
         }
         self.end..end
     }

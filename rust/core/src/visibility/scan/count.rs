@@ -85,6 +85,13 @@ impl Counter<'_> {
 struct Tallies<S: Simd, L: Lane> {
     behind: Vec<Counts<L, S>>,
     ahead: Vec<Counts<L, S>>,
+    /// Hidden from the compiler, which would otherwise undo the masked addition.
+    minus_one: Counts<L, S>,
+}
+
+#[inline(always)]
+fn select<S: Simd, V: SimdBase<S>>(mask: V::Mask, yes: V, no: V) -> V {
+    mask.select(yes, no)
 }
 
 impl<S: Simd, L: Lane> Sink<S, L> for Tallies<S, L> {
@@ -112,8 +119,13 @@ impl<S: Simd, L: Lane> Sink<S, L> for Tallies<S, L> {
         target: (usize, &mut Self::Tally),
         linked: Mask<L, S>,
     ) {
-        *viewer.1 -= linked.to_vector();
-        *target.1 -= linked.to_vector();
+        for tally in [viewer.1, target.1] {
+            // AVX-512 adds under a mask in one instruction; elsewhere a mask is a vector of -1.
+            *tally = match size_of::<Self::Tally>() {
+                64 => select::<S, Counts<L, S>>(linked, *tally - self.minus_one, *tally),
+                _ => *tally - linked.to_vector(),
+            };
+        }
     }
 
     #[inline(always)]
@@ -134,7 +146,11 @@ impl Collector for Counter<'_> {
 
     fn sink<S: Simd, L: Lane>(simd: S, capacity: usize) -> Result<Tallies<S, L>> {
         let zeros = || memory::filled(capacity, Tallies::<S, L>::tally(simd));
-        Ok(Tallies { behind: zeros()?, ahead: zeros()? })
+        Ok(Tallies {
+            behind: zeros()?,
+            ahead: zeros()?,
+            minus_one: std::hint::black_box(Mask::<L, S>::splat(simd, true).to_vector()),
+        })
     }
 
     fn drain<S: Simd, L: Lane>(

@@ -217,27 +217,25 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
         let mut limit = top;
         let mut cursor = Cursor::before(group);
         while let Some(leaves) = cursor.leaves() {
-            if !cursor.is_hot() {
-                let block = self.blocks[cursor.block()];
-                let block_top = sight.veil(block.top, limit);
-                let near = window::<_, GROUP>(&self.nearness, first + 1 - leaves.end * GROUP);
-                let far = window::<_, GROUP>(&self.nearness, first - leaves.start * GROUP);
-                let mut open = Mask::<L, S>::splat(simd, false);
-                let mut wanted = open;
-                unrolled!(v => {
-                    let is_open = sight.is_open(&viewers[v], limit);
-                    open |= is_open;
-                    wanted |= is_open & sight.may_see(&viewers[v], block_top, [near[v], far[v]]);
-                });
-                if !wanted.any_true() {
-                    if !open.any_true() {
-                        break;
-                    }
-                    unrolled!(v => sight.skip(&mut viewers[v], block_top, [near[v], far[v]], limit));
-                    limit = limit.min(block.bound);
-                    cursor.skip();
-                    continue;
+            let block = self.blocks[cursor.block()];
+            let block_top = sight.veil(block.top, limit);
+            let near = window::<_, GROUP>(&self.nearness, first + 1 - leaves.end * GROUP);
+            let far = window::<_, GROUP>(&self.nearness, first - leaves.start * GROUP);
+            let mut open = Mask::<L, S>::splat(simd, false);
+            let mut wanted = open;
+            unrolled!(v => {
+                let is_open = sight.is_open(&viewers[v], limit);
+                open |= is_open;
+                wanted |= is_open & sight.may_see(&viewers[v], block_top, [near[v], far[v]]);
+            });
+            if !wanted.any_true() {
+                if !open.any_true() {
+                    break;
                 }
+                unrolled!(v => sight.skip(&mut viewers[v], block_top, [near[v], far[v]], limit));
+                limit = limit.min(block.bound);
+                cursor.skip();
+                continue;
             }
             for leaf in cursor.enter().rev() {
                 let start = leaf * GROUP;
