@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sightwalk import io
-from sightwalk.batch.discovery import File
+from sightwalk.batch.discovery import File, suffix_of
 from sightwalk.batch.rows import Failure, Row
 from sightwalk.batch.samples import Sample, samples_of
 from sightwalk.batch.settings import Sampling
@@ -19,8 +18,8 @@ if TYPE_CHECKING:
     from sightwalk.features.base import Extractor
 
 Features = NDArray[np.float64]
-Chunk = Sequence[tuple[File, str | None]]
-"""Files, each with the path of its mask."""
+Chunk = Sequence[tuple[File, File | None]]
+"""Files, each with its mask."""
 
 FILE_ERRORS = (OSError, ValueError, TypeError, MemoryError)
 
@@ -53,7 +52,7 @@ class Outcome:
 
     def note_unread(self, file: File, error: Exception) -> None:
         if isinstance(error.__cause__, OtherKindError) and not file.named:
-            self.skipped.append(PurePath(file.name).suffix.lower())
+            self.skipped.append(suffix_of(file.name))
         else:
             self.failures.append(Failure(file.name, "", cause_of(error)))
 

@@ -26,6 +26,14 @@ _SYSTEM_NAMES = {
 _WILDCARD = re.compile(r"[*?[]")
 
 
+class Stamp(NamedTuple):
+    """What tells that a file has changed."""
+
+    size: int = 0
+    modified: int = 0
+    changed: int = 0
+
+
 class File(NamedTuple):
     path: str
     name: str
@@ -34,6 +42,7 @@ class File(NamedTuple):
     """The class that its folder stands for."""
     named: bool
     """Whether the user named it, so that it may not be passed over."""
+    stamp: Stamp
 
 
 class Listing(NamedTuple):
@@ -56,7 +65,7 @@ def find_files(
         named = Path(item).is_file()
         base, paths = _expand(os.fspath(item), left_out)
         for path in paths:
-            if named or (suffix := PurePath(path).suffix.lower()) in suffixes:
+            if named or (suffix := suffix_of(path)) in suffixes:
                 found.setdefault(path, (base, named))
             else:
                 skipped[suffix or "no suffix"] += 1
@@ -66,6 +75,19 @@ def find_files(
     root = os.path.commonpath({base for base, _ in found.values()})
     files = [_file(path, base, root, named) for path, (base, named) in found.items()]
     return Listing(sorted(files, key=lambda file: _natural_order(file.name)), skipped)
+
+
+def suffix_of(path: str) -> str:
+    # Here and in _stamp, pathlib would cost more than decoding a small picture.
+    return os.path.splitext(path)[1].lower()  # noqa: PTH122
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return Stamp()
+    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def _absolute(path: StrPath) -> str:
@@ -120,7 +142,7 @@ def _file(path: str, base: str, root: str, named: bool) -> File:
         label: str | None = below_base[0]
     else:
         label = None if base == root else _printable(PurePath(base).name)
-    return File(path, "/".join(_parts_below(path, root)), label, named)
+    return File(path, "/".join(_parts_below(path, root)), label, named, _stamp(path))
 
 
 def _parts_below(path: str, folder: str) -> list[str]:

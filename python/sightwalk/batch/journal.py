@@ -31,7 +31,7 @@ class Journal:
         settings = pickle.dumps((_core.__version__, method, recipe.channels))
         settings += repr(recipe.sampling).encode()
         return [
-            self.folder / f"{hashlib.sha256(settings + _state(chunk)).hexdigest()[:32]}.npz"
+            self.folder / f"{hashlib.sha256(settings + ascii(chunk).encode()).hexdigest()[:32]}.npz"
             for chunk in chunks
         ]
 
@@ -56,16 +56,3 @@ class Journal:
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def _state(chunk: Chunk) -> bytes:
-    return ascii(
-        [(file, _stamp(file.path), mask, mask and _stamp(mask)) for file, mask in chunk]
-    ).encode()
-
-
-def _stamp(path: str) -> tuple[int, ...]:
-    with suppress(OSError):
-        status = Path(path).stat()
-        return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return ()

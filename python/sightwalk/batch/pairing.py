@@ -14,8 +14,8 @@ _WORDS = r"(?:cp_)?(?:masks?|labels?|seg|segmentation)"
 _MASK_AFFIX = re.compile(rf"^{_WORDS}[ _.-]|[ _.-]{_WORDS}$")
 
 
-def pair_masks(files: list[File], masks: StrPath) -> tuple[dict[File, str], list[Failure]]:
-    """Return the path of each image's mask, and the images that have none or several.
+def pair_masks(files: list[File], masks: StrPath) -> tuple[dict[File, File], list[Failure]]:
+    """Return each image's mask, and the images that have none or several.
 
     Masks that lie among the images are not images themselves, unless there is nothing else.
     """
@@ -23,11 +23,11 @@ def pair_masks(files: list[File], masks: StrPath) -> tuple[dict[File, str], list
     mask_paths = {mask.path for mask in listed}
     images = [file for file in files if file.path not in mask_paths]
     if Path(masks).is_file():
-        return dict.fromkeys(images or files, listed[0].path), []
+        return dict.fromkeys(images or files, listed[0]), []
     if not images:
         images = [file for file in files if _stem(file) == _bare_stem(file)]
         if len(images) in (0, len(files)):
-            return {file: file.path for file in files}, []
+            return {file: file for file in files}, []
 
     image_paths = {image.path for image in images}
     candidates: dict[tuple[str | None, str], list[File]] = defaultdict(list)
@@ -45,7 +45,7 @@ def pair_masks(files: list[File], masks: StrPath) -> tuple[dict[File, str], list
         if not found and namesakes[_stem(image)] == 1:
             found = candidates.get((None, _stem(image)), [])
         if len(found) == 1:
-            paired[image] = found[0].path
+            paired[image] = found[0]
             continue
         wanted = PurePosixPath(image.name).with_suffix("")
         cause = f"no mask named {wanted}.* or {wanted}_mask.* in {os.fspath(masks)}"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,7 +13,7 @@ import numpy as np
 from sightwalk import _core, contour
 from sightwalk._options import job_count
 from sightwalk.batch.chunks import FILE_ERRORS, Chunk, ColourFound, Outcome, Recipe, channels_of
-from sightwalk.batch.discovery import Inputs, find_files
+from sightwalk.batch.discovery import File, Inputs, find_files
 from sightwalk.batch.pairing import pair_masks
 from sightwalk.batch.rows import Failure, Row
 from sightwalk.batch.samples import is_outline_file, samples_of
@@ -138,14 +139,17 @@ def list_files(
     return list(masks.items()), unpaired, skipped
 
 
-def check_not_an_input(output: StrPath, paths: Iterable[StrPath | None]) -> None:
+def check_not_an_input(
+    output: StrPath, pairs: Iterable[tuple[File, File | None]], labels: StrPath | None = None
+) -> None:
     target = Path(output)
     if target.is_dir():
         raise ValueError(f"the output must be a file, but {output} is a folder")
-    if target.exists() and any(
-        path and Path(path).exists() and target.samefile(path) for path in paths
-    ):
-        raise ValueError(f"the output {output} is also an input; choose another name")
+    if target.exists():
+        modified = target.stat().st_mtime_ns
+        alike = [file.path for file in chain(*pairs) if file and file.stamp.modified == modified]
+        if any(path and target.samefile(path) for path in [*alike, labels]):
+            raise ValueError(f"the output {output} is also an input; choose another name")
 
 
 def no_rows(failures: Sequence[Failure], skipped: Counter[str]) -> ValueError:
@@ -162,8 +166,7 @@ def _chunks(pairs: Chunk) -> list[Chunk]:
     chunks: list[Chunk] = []
     start = size = 0
     for stop, (file, _) in enumerate(pairs, 1):
-        with suppress(OSError):
-            size += Path(file.path).stat().st_size
+        size += file.stamp.size
         if size >= _CHUNK_BYTES or stop in (start + most_files, len(pairs)):
             chunks.append(pairs[start:stop])
             start, size = stop, 0

@@ -1,17 +1,16 @@
 """Cutting one file into the things that get a row: pictures, objects, tiles and outlines."""
 
 import hashlib
+import itertools
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise, product, repeat
-from pathlib import PurePath
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sightwalk import contour, io
-from sightwalk.batch.discovery import File
+from sightwalk.batch.discovery import File, suffix_of
 from sightwalk.batch.rows import Row
 from sightwalk.batch.settings import Sampling
 from sightwalk.contour.tracing import Kind
@@ -51,18 +50,18 @@ class Sample(NamedTuple):
 
 
 def is_outline_file(file: File) -> bool:
-    return PurePath(file.path).suffix.lower() in OUTLINE_SUFFIXES
+    return suffix_of(file.path) in OUTLINE_SUFFIXES
 
 
 def samples_of(
-    file: File, mask: str | None, sampling: Sampling, digests: bool = False
+    file: File, mask: File | None, sampling: Sampling, digests: bool = False
 ) -> Iterator[Sample]:
     """Yield a file's samples in a stable order. Grey pictures are (H, W), however saved."""
     row = Row(file.name, source=file.name, label=file.label)
     if is_outline_file(file):
         yield from _outlines(file.path, row)
         return
-    all_labels = repeat(None) if mask is None else _masks(mask, sampling)
+    all_labels = itertools.repeat(None) if mask is None else _masks(mask, sampling)
     pictures = zip(io.read_pictures(file.path, sampling.pages), all_labels, strict=False)
     count = 0
     for (page, picture), labels in pictures:
@@ -79,7 +78,7 @@ def _outlines(path: str, row: Row) -> Iterator[Sample]:
     outlines = io.read_outlines(path)
     totals, seen = Counter(outline.name for outline in outlines), Counter[str]()
     # The ROIs of a zip were drawn on one image; a table's outlines are separate specimens.
-    one_image = PurePath(path).suffix.lower() == ".zip"
+    one_image = suffix_of(path) == ".zip"
     for name, points, closed in outlines:
         seen[name] += 1
         own = row._replace(
@@ -91,18 +90,18 @@ def _outlines(path: str, row: Row) -> Iterator[Sample]:
         yield Sample(own, points, closed=closed)
 
 
-def _masks(path: str, sampling: Sampling) -> Iterator[NDArray[Any]]:
+def _masks(mask: File, sampling: Sampling) -> Iterator[NDArray[Any]]:
     """Yield the mask of each page in turn; a file's only mask serves every page."""
     count = 0
     try:
-        for labels in io.read_masks(path, "samples" if sampling.pages else None):
+        for labels in io.read_masks(mask.path, "samples" if sampling.pages else None):
             count += 1
             yield labels
     except (OSError, ValueError) as error:
-        raise ValueError(f"its mask {PurePath(path).name}: {cause_of(error)}") from error
+        raise ValueError(f"its mask {mask.name}: {cause_of(error)}") from error
     if count > 1:
-        raise ValueError(f"it has more pages than the {count} of its mask {PurePath(path).name}")
-    yield from repeat(labels)
+        raise ValueError(f"it has more pages than the {count} of its mask {mask.name}")
+    yield from itertools.repeat(labels)
 
 
 def _digest(values: NDArray[Any]) -> str:
@@ -148,8 +147,8 @@ def _tiles(shape: tuple[int, ...], sampling: Sampling) -> Iterator[tuple[str | N
     else:
         yield None, (slice(None), slice(None))
         return
-    rows, columns = (enumerate(pairwise(along), 1) for along in edges)
-    for (down, row), (across, column) in product(rows, columns):
+    rows, columns = (enumerate(itertools.pairwise(along), 1) for along in edges)
+    for (down, row), (across, column) in itertools.product(rows, columns):
         yield f"r{down}c{across}", (slice(*row), slice(*column))
 
 
@@ -157,9 +156,12 @@ def _objects(labels: NDArray[Any]) -> Iterator[tuple[int, Window]]:
     """Yield each label with its box, widened so that even one pixel lies in a 3 x 3 picture."""
     from scipy.ndimage import find_objects
 
+    numbers: Iterable[int] = itertools.count(1)
     # find_objects allocates a slot for every number up to the largest.
-    present = np.unique(labels[labels > 0])
-    ranks = np.searchsorted(present, labels, side="right")
-    for label, box in zip(present.tolist(), find_objects(ranks), strict=True):
-        rows, columns = (slice(max(side.start - 2, 0), side.stop + 2) for side in box)
-        yield label, (rows, columns)
+    if labels.max() > labels.size // 64:
+        present = np.unique(labels[labels > 0])
+        numbers, labels = present.tolist(), np.searchsorted(present, labels, side="right")
+    for label, box in zip(numbers, find_objects(labels), strict=False):
+        if box is not None:
+            rows, columns = (slice(max(side.start - 2, 0), side.stop + 2) for side in box)
+            yield label, (rows, columns)

@@ -64,7 +64,6 @@ def contact_sheets(
     if first.suffix.lower() not in _SUFFIXES:
         raise ValueError(f"the name of a sheet must end in .png or .jpg, got {str(output)!r}")
     pairs, failures, skipped = list_files(inputs, sampling, for_shapes=True)
-    sources = [path for file, mask in pairs for path in (file.path, mask)]
 
     def cells() -> Iterator[_Cell]:
         threads = _core.thread_count(job_count(n_jobs))
@@ -81,7 +80,7 @@ def contact_sheets(
         if not (shown := list(islice(remaining, _CELLS_A_SHEET))):
             break
         paths.append(first if number == 1 else first.with_stem(f"{first.stem}-{number}"))
-        check_not_an_input(paths[-1], sources)
+        check_not_an_input(paths[-1], pairs)
         with io.replacing(paths[-1]) as file:
             _sheet(shown).save(file, "PNG" if first.suffix.lower() == ".png" else "JPEG")
     if not paths:
@@ -89,7 +88,7 @@ def contact_sheets(
     return Sheets(paths, failures, skipped)
 
 
-def _cells(sampling: Sampling, pair: tuple[File, str | None]) -> tuple[list[_Cell], Outcome]:
+def _cells(sampling: Sampling, pair: tuple[File, File | None]) -> tuple[list[_Cell], Outcome]:
     cells, outcome = [], Outcome()
     try:
         for sample in samples_of(*pair, sampling):

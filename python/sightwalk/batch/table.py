@@ -92,7 +92,7 @@ def extract(
     record_path = Path(f"{output}.json")
     earlier = [output, record_path] if record_path.exists() else []
     job = plan(inputs, [extractor], sampling, n_jobs=n_jobs, ignored=earlier)
-    check_not_an_input(output, [sampling.labels, *(file.path for file, _ in chain(*job.chunks))])
+    check_not_an_input(output, chain(*job.chunks), sampling.labels)
     if scheduler is not None:
         job.recipe = replace(job.recipe, extractors=configured([extractor], {"n_jobs": 1}))
     journal = Journal(output)
@@ -169,8 +169,7 @@ class _Run:
 
     def blocks(self, keys: dict[str, type]) -> Iterator[Block]:
         fields = ["label" if key == "class" else key for key in keys]
-        for entry in self.entries:
-            outcome, _ = self.journal.load(entry)
+        for outcome, _ in ordered_map(self.journal.load, self.entries, self.job.threads):
             if outcome.rows:
                 rows = map(self.job.labelled, outcome.rows)
                 yield [[getattr(row, name) for name in fields] for row in rows], outcome.features[0]

@@ -1,5 +1,7 @@
 """The command line. Commands import heavy libraries only when they run, so --help is quick."""
 
+import atexit
+import gc
 import importlib
 from typing import Any
 
@@ -40,3 +42,6 @@ class _Commands(click.Group):
 @click.version_option(_core.__version__, message="%(version)s")
 def main() -> None:
     """Describe and classify textures and shapes, from folders of images or outlines."""
+    # Searching scikit-learn's modules for garbage, as they load and again on exit, takes 0.2 s.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
