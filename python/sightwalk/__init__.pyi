@@ -10,6 +10,7 @@ from .batch import Sampling as Sampling
 from .batch import extract as extract
 from .features import DPSWFeatures as DPSWFeatures
 from .features import MultiplexPCA as MultiplexPCA
+from .features import ShapeFeatures as ShapeFeatures
 from .features import VisibilityFeatures as VisibilityFeatures
 from .io import read_image as read_image
 from .io import read_outlines as read_outlines

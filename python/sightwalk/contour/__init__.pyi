@@ -8,3 +8,6 @@ from .tracing import outline as outline
 from .walking import joint_distribution as joint_distribution
 from .walking import trajectory as trajectory
 from .walking import walks as walks
+from .shape import boundary as boundary
+from .shape import shape_descriptor_names as shape_descriptor_names
+from .shape import shape_descriptors as shape_descriptors

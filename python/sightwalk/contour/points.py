@@ -1,5 +1,6 @@
 """The points of a contour: what is accepted, and the form in which the extension takes it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -35,3 +36,14 @@ def encode(points: ArrayLike) -> NDArray[np.int64] | NDArray[np.float64]:
     """Check the points, and move uint64 into int64's range: no network depends on the origin."""
     array = as_points(points)
     return (array ^ np.uint64(2**63)).view(np.int64) if array.dtype == np.uint64 else array
+
+
+def encode_each(contours: Iterable[ArrayLike]) -> list[NDArray[np.int64] | NDArray[np.float64]]:
+    """Encode a batch; an error names the item at fault."""
+    batch = []
+    for index, points in enumerate(contours):
+        try:
+            batch.append(encode(points))
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"item {index}: {error}") from None
+    return batch

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from sightwalk import _core
 from sightwalk._options import job_count, whole_number
 from sightwalk.contour.network import as_fractions
-from sightwalk.contour.points import encode
+from sightwalk.contour.points import encode, encode_each
 
 RULES = (("degree", "min"), ("degree", "max"), ("weight", "min"), ("weight", "max"))
 _PAPER_THRESHOLDS = [(step, 40) for step in range(1, 39)]
@@ -96,11 +96,6 @@ def dpsw_signatures(
     (2, 3, 38, 4, 4)
     """
     fractions, max_memory, n_bins = settings(thresholds, max_memory, n_bins)
-    batch = []
-    for index, points in enumerate(contours):
-        try:
-            batch.append(encode(points))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"item {index}: {error}") from None
+    batch = encode_each(contours)
     shares = _core.dpsw_signatures(batch, fractions, max_memory, n_bins, job_count(n_jobs))
     return shares.reshape(len(batch), max_memory + 1, len(fractions), len(RULES), n_bins)

@@ -19,13 +19,13 @@ type Fraction = (u32, u32);
 type WalkOptions = (Fraction, usize, bool, bool);
 
 #[derive(FromPyObject)]
-enum Contour<'py> {
+pub enum Contour<'py> {
     Integer(PyReadonlyArray2<'py, i64>),
     Float(PyReadonlyArray2<'py, f64>),
 }
 
 impl Contour<'_> {
-    fn points(&self) -> PyResult<Points<'_>> {
+    pub fn points(&self) -> PyResult<Points<'_>> {
         match self {
             Self::Integer(array) => pairs(array).map(Points::Integer),
             Self::Float(array) => pairs(array).map(Points::Float),

@@ -3,6 +3,7 @@
 mod contour;
 mod gateway;
 mod images;
+mod shape;
 mod visibility;
 
 use pyo3::prelude::*;
@@ -30,5 +31,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(choose_backend, module)?)?;
     module.add_function(wrap_pyfunction!(thread_count, module)?)?;
     contour::register(module)?;
+    shape::register(module)?;
     visibility::register(module)
 }

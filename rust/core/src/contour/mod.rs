@@ -3,6 +3,7 @@
 mod choices;
 mod index;
 mod network;
+pub mod shape;
 mod signature;
 mod states;
 mod vertices;
