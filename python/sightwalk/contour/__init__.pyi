@@ -2,12 +2,12 @@ from .network import adjacency as adjacency
 from .network import degrees as degrees
 from .network import vertices as vertices
 from .polygon import fill_polygon as fill_polygon
+from .shape import boundary as boundary
+from .shape import shape_descriptor_names as shape_descriptor_names
+from .shape import shape_descriptors as shape_descriptors
 from .signature import dpsw_signature as dpsw_signature
 from .signature import dpsw_signatures as dpsw_signatures
 from .tracing import outline as outline
 from .walking import joint_distribution as joint_distribution
 from .walking import trajectory as trajectory
 from .walking import walks as walks
-from .shape import boundary as boundary
-from .shape import shape_descriptor_names as shape_descriptor_names
-from .shape import shape_descriptors as shape_descriptors

@@ -6,3 +6,4 @@ from .methods import Method as Method
 from .scores import Scores as Scores
 from .search import ComponentSearch as ComponentSearch
 from .svm import KernelSVM as KernelSVM
+from .weighting import RelevanceScaler as RelevanceScaler

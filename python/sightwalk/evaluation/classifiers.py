@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from sightwalk import features
 from sightwalk.evaluation.discriminant import ShrinkageLDA
 from sightwalk.evaluation.svm import KernelSVM
+from sightwalk.evaluation.weighting import RelevanceScaler
 
 FeatureSet = Literal["both", "global", "local"]
 
@@ -20,6 +21,16 @@ def linear_svm() -> Pipeline:
 def shrinkage_lda() -> Pipeline:
     """Standardise, then linear discriminant analysis with Ledoit-Wolf shrinkage."""
     return make_pipeline(StandardScaler(), ShrinkageLDA())
+
+
+def weighted_lda() -> Pipeline:
+    """Weight the features by their relevance, then shrinkage LDA: the classifier for shapes."""
+    return make_pipeline(RelevanceScaler(), ShrinkageLDA(0.2))
+
+
+def adcn_protocol() -> Pipeline:
+    """Choose ADCN's thresholds from the training weights, then as `linear_svm`."""
+    return make_pipeline(features.ADCNThresholds(), *linear_svm())
 
 
 def colour_protocol(feature_set: FeatureSet = "both") -> Pipeline:

@@ -58,9 +58,49 @@ METHODS: dict[str, Method] = {
         lambda: features.VisibilityFeatures(),
         lambda: evaluation.ComponentSearch(),
     ),
+    "shape": Method(
+        "shapes: the recommended descriptor, of neighbourhoods along the outline",
+        lambda: features.ShapeFeatures(),
+        lambda: evaluation.classifiers.weighted_lda(),
+    ),
     "dpsw": Method(
         "shapes: the paper's self-avoiding walks on the contour network",
         lambda: features.DPSWFeatures(),
+        lambda: evaluation.classifiers.linear_svm(),
+    ),
+    "cn-degree": Method(
+        "shapes: the contour network's mean and greatest degrees",
+        lambda: features.CNDegreeFeatures(),
+        lambda: evaluation.classifiers.linear_svm(),
+    ),
+    "adcn": Method(
+        "shapes: the angles between the contour network's links",
+        lambda: features.ADCNFeatures(),
+        lambda: evaluation.classifiers.adcn_protocol(),
+    ),
+    "segments": Method(
+        "shapes: the chords of arcs of many lengths",
+        lambda: features.SegmentFeatures(),
+        lambda: evaluation.classifiers.linear_svm(),
+    ),
+    "fourier": Method(
+        "shapes: the outline's lowest harmonics",
+        lambda: features.FourierFeatures(),
+        lambda: evaluation.classifiers.linear_svm(),
+    ),
+    "curvature": Method(
+        "shapes: the spectrum of the outline's curvature",
+        lambda: features.CurvatureFeatures(),
+        lambda: evaluation.classifiers.linear_svm(),
+    ),
+    "zernike": Method(
+        "shapes: the filled shape's Zernike moments",
+        lambda: features.ZernikeFeatures(),
+        lambda: evaluation.classifiers.linear_svm(),
+    ),
+    "fractal": Method(
+        "shapes: the multiscale fractal dimension",
+        lambda: features.FractalFeatures(),
         lambda: evaluation.classifiers.linear_svm(),
     ),
 }

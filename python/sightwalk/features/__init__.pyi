@@ -1,5 +1,13 @@
 from .base import Extractor as Extractor
 from .dpsw import DPSWFeatures as DPSWFeatures
 from .multiplex_pca import MultiplexPCA as MultiplexPCA
-from .visibility import VisibilityFeatures as VisibilityFeatures
+from .rivals.curves import CurvatureFeatures as CurvatureFeatures
+from .rivals.curves import FourierFeatures as FourierFeatures
+from .rivals.curves import SegmentFeatures as SegmentFeatures
+from .rivals.networks import ADCNFeatures as ADCNFeatures
+from .rivals.networks import ADCNThresholds as ADCNThresholds
+from .rivals.networks import CNDegreeFeatures as CNDegreeFeatures
+from .rivals.regions import FractalFeatures as FractalFeatures
+from .rivals.regions import ZernikeFeatures as ZernikeFeatures
 from .shape import ShapeFeatures as ShapeFeatures
+from .visibility import VisibilityFeatures as VisibilityFeatures

@@ -1,14 +1,11 @@
 from ._input import Criterion as Criterion
 from .batch import Block as Block
 from .batch import histograms as histograms
-from .degrees import degree_distribution as degree_distribution
-from .degrees import degree_map as degree_map
-from .patches import motif_profile as motif_profile
-from .patches import patch_codes as patch_codes
-from .patches import patch_profile as patch_profile
 from .codes import from_matlab as from_matlab
 from .codes import patch_edges as patch_edges
 from .codes import to_matlab as to_matlab
+from .degrees import degree_distribution as degree_distribution
+from .degrees import degree_map as degree_map
 from .filters import Measure as Measure
 from .filters import filter_image as filter_image
 from .graph import adjacency as adjacency
@@ -17,4 +14,7 @@ from .graph import link_overlap as link_overlap
 from .graph import neighbor_degree_map as neighbor_degree_map
 from .multiplex import Multiplex as Multiplex
 from .multiplex import multiplex_measures as multiplex_measures
+from .patches import motif_profile as motif_profile
+from .patches import patch_codes as patch_codes
 from .patches import patch_counts as patch_counts
+from .patches import patch_profile as patch_profile

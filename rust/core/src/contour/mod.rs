@@ -1,5 +1,6 @@
 //! Contour networks and the walks on them.
 
+pub mod angles;
 mod choices;
 mod index;
 mod network;

@@ -74,7 +74,8 @@ fn from_corner(points: Points) -> Result<(Point, f64, Vec<Point>)> {
         Points::Integer(points) => {
             let least = |axis: usize| points.iter().map(|at| at[axis]).min().unwrap_or(0);
             let (left, low) = (least(0), least(1));
-            let offset = |&[x, y]: &[i64; 2]| Point::new(x.abs_diff(left) as _, y.abs_diff(low) as _);
+            let offset =
+                |&[x, y]: &[i64; 2]| Point::new(x.abs_diff(left) as _, y.abs_diff(low) as _);
             Ok((Point::new(left as _, low as _), 1.0, memory::collect(points.iter().map(offset))?))
         }
         Points::Float(points) => {

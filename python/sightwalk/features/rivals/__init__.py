@@ -1,0 +1,1 @@
+"""The seven shape descriptors that Ribas and Bruno compare their walks with."""
