@@ -123,9 +123,10 @@ def test_outline_files_beside_pictures_and_other_tables(tmp_path, save):
     lines = [f"{name},{x},{y}" for name, path in [("a", square), ("b", turned)] for x, y in path]
     (tmp_path / "squares.csv").write_text("\n".join(["id,x,y", *lines]))
     (tmp_path / "weights.csv").write_text("id,grams\na,1\n")
+    (tmp_path / "README.txt").write_text("notes")
     dataset = collect(tmp_path, [sw.DPSWFeatures()])
     assert [row.source for row in dataset.rows] == ["disc.png", "squares.csv/a", "squares.csv/b"]
-    assert (dataset.failures, dataset.skipped) == ([], {".csv": 1})
+    assert (dataset.failures, dataset.skipped) == ([], {".csv": 1, ".txt": 1})
     filled = sw.DPSWFeatures().transform([sw.contour.fill_polygon(square)])[0]
     assert (dataset.features[0][1:] == filled).all()
     with pytest.raises(ValueError, match=r"weights\.csv: .*needs columns id, x, y"):

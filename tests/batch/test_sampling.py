@@ -134,6 +134,12 @@ def test_pages_as_samples_share_one_mask_or_have_one_each(tmp_path, save, sums):
     assert parts(path, sums, pages="channels") == {"": [*described(IMAGE), (IMAGE // 2).sum()]}
 
 
+def test_a_mask_must_have_as_many_pages_as_its_image(tmp_path, save, sums):
+    tifffile.imwrite(masks := tmp_path / "m.tif", np.stack([LABELS, LABELS]))
+    (failure,) = collect(save("a.png", IMAGE), [sums], Sampling(masks=masks)).failures
+    assert failure.cause == "its mask has more pages than it"
+
+
 def test_a_sample_that_is_refused_costs_only_its_own_row(tmp_path, save, sums):
     sums.refuses = 1
     dataset = collect(save("a.png", IMAGE), [sums], Sampling(masks=save("m.png", LABELS)))

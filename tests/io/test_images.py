@@ -90,8 +90,9 @@ def test_tiff_bands_however_laid_out(tmp_path, bands):
     planes = np.moveaxis(image, 2, 0)
     tifffile.imwrite(path, planes, photometric="minisblack", planarconfig="separate")
     assert_reads(path, image)
-    tifffile.imwrite(path, image, photometric="minisblack")
-    assert_reads(path, image)
+    for metadata in ({}, {"axes": "YXC"}):
+        tifffile.imwrite(path, image, photometric="minisblack", metadata=metadata)
+        assert_reads(path, image)
 
 
 @pytest.mark.parametrize("image", [GREY > 99, GREY, GREY16])
@@ -129,6 +130,12 @@ def test_exif_orientation(tmp_path, suffix, orientation):
     exif[274] = orientation
     picture.save(path, exif=exif)
     assert_reads(path, np.array(ImageOps.exif_transpose(stored)))
+
+
+def test_ycbcr_becomes_rgb(tmp_path):
+    picture = Image.fromarray(RGB).convert("YCbCr")
+    picture.save(tmp_path / "a.tif")
+    assert_reads(tmp_path / "a.tif", np.array(picture.convert("RGB")))
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "tif"])
@@ -172,6 +179,13 @@ def test_a_transparent_rgb_colour_is_masked(tmp_path):
 def test_geotiff_no_data_is_masked(tmp_path, dtype, text):
     image = np.where(ALPHA == 0, float(text), GREY // 2 + 1).astype(dtype)
     tifffile.imwrite(path := tmp_path / "a.tif", image, extratags=[(42113, "s", 0, text, True)])
+    assert_reads(path, np.ma.array(image, mask=ALPHA == 0))
+
+
+def test_no_data_below_the_range_of_the_type_is_its_lowest_value(tmp_path):
+    image = np.where(ALPHA == 0, np.finfo("f4").min, GREY).astype("f4")
+    tags = [(42113, "s", 0, "-1.7976931348623157e+308", True)]
+    tifffile.imwrite(path := tmp_path / "a.tif", image, extratags=tags)
     assert_reads(path, np.ma.array(image, mask=ALPHA == 0))
 
 

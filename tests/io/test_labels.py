@@ -38,6 +38,11 @@ def test_outlines_and_objects_can_have_their_own_class(table):
     assert found == ["mitosis", "rest"]
 
 
+def test_spellings_of_a_group_are_one_group(table):
+    labels = table("file,class,group\na,x,Fish 1\nb,x,fish 1\nc,x,3\nd,x,3.0\n")
+    assert [labels.of(name, **WHOLE)[1] for name in "abcd"] == ["Fish 1", "Fish 1", "3", "3"]
+
+
 def test_columns_can_be_named(table):
     text = "file,stock,fish\na.png,IC,12\n"
     with pytest.raises(ValueError, match="--class-column"):

@@ -18,6 +18,7 @@ from sightwalk.io.errors import cause_of
 from sightwalk.io.outlines import OUTLINE_SUFFIXES
 from sightwalk.io.pixels import Image, masked
 
+Page = tuple[int | None, Image]
 Window = tuple[slice, slice]
 
 
@@ -61,10 +62,8 @@ def samples_of(
     if is_outline_file(file):
         yield from _outlines(file.path, row)
         return
-    all_labels = itertools.repeat(None) if mask is None else _masks(mask, sampling)
-    pictures = zip(io.read_pictures(file.path, sampling.pages), all_labels, strict=False)
     count = 0
-    for (page, picture), labels in pictures:
+    for (page, picture), labels in _with_masks(io.read_pictures(file.path, sampling.pages), mask):
         image = io.as_grey_if_equal(picture)
         row = row._replace(page=page, digest=_digest(image) if digests else "")
         for sample in _cut(row, image, labels, sampling):
@@ -90,18 +89,24 @@ def _outlines(path: str, row: Row) -> Iterator[Sample]:
         yield Sample(own, points, closed=closed)
 
 
-def _masks(mask: File, sampling: Sampling) -> Iterator[NDArray[Any]]:
-    """Yield the mask of each page in turn; a file's only mask serves every page."""
-    count = 0
+def _with_masks(pictures: Iterator[Page], mask: File | None) -> Iterator[tuple[Page, Image | None]]:
+    """Pair each page with its own mask; a file's only mask serves every page."""
+    masks = _masks(mask) if mask else iter(())
+    first = list(itertools.islice(masks, 2))
+    if len(first) < 2:
+        yield from zip(pictures, itertools.repeat(first[0] if first else None))
+        return
+    for page, labels in itertools.zip_longest(pictures, itertools.chain(first, masks)):
+        if page is None or labels is None:
+            raise ValueError(f"its mask has {'more' if page is None else 'fewer'} pages than it")
+        yield page, labels
+
+
+def _masks(mask: File) -> Iterator[Image]:
     try:
-        for labels in io.read_masks(mask.path, "samples" if sampling.pages else None):
-            count += 1
-            yield labels
+        yield from io.read_masks(mask.path, "samples")
     except (OSError, ValueError) as error:
         raise ValueError(f"its mask {mask.name}: {cause_of(error)}") from error
-    if count > 1:
-        raise ValueError(f"it has more pages than the {count} of its mask {mask.name}")
-    yield from itertools.repeat(labels)
 
 
 def _digest(values: NDArray[Any]) -> str:

@@ -1,8 +1,10 @@
 """Errors as a line or two that say what to do."""
 
+import errno
 import logging
 import os
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -20,6 +22,7 @@ def short_errors() -> Iterator[None]:
     # These log oddities of files that they go on to read, without naming the file.
     for library in ("tifffile", "imagecodecs", "roifile"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Corrupt EXIF")
     try:
         yield
     except click.exceptions.NoArgsIsHelpError:
@@ -42,6 +45,8 @@ def short_errors() -> Iterator[None]:
 
 
 def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return "the disk is full; free some space and run the command again"
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {cause_of(error)}"
     if isinstance(error, _EXPECTED):

@@ -91,9 +91,12 @@ def _entries(
     sheet: Sheet, name: int, parts: Sequence[int | None], wanted: Sequence[int | None]
 ) -> dict[str, dict[Parts, Label]]:
     entries: dict[str, dict[Parts, Label]] = {}
+    spellings: dict[str, str] = {}
     for line, cells in sheet.rows:
         row: dict[int | None, str] = {c: as_typed(cell) for c, cell in enumerate(cells)}
         label, group = (row.get(column) or None for column in wanted)
+        # Two spellings of one group would let it onto both sides of a split.
+        group = group and spellings.setdefault(_key(group), group)
         listed = entries.setdefault(_key(row[name]), {})
         earlier = listed.setdefault(tuple(_key(row[part]) for part in parts), (label, group))
         if row[name] and earlier != (label, group):

@@ -29,6 +29,8 @@ def npy_pages(file: BinaryIO, role: PageRole | None) -> Pages:
             "samples": array.shape[2] <= min(4, array.shape[0]),
         }[role]
         array = array[None] if channels_last else array[..., None]
+    native = array.dtype.newbyteorder("=")
     return Pages(
-        [array.shape[1:]] * len(array), lambda page: without_lone_channel(np.array(array[page]))
+        [array.shape[1:]] * len(array),
+        lambda page: without_lone_channel(np.array(array[page], native)),
     )

@@ -4,6 +4,7 @@ import math
 from typing import Any, BinaryIO
 
 import numpy as np
+import PIL.Image
 import tifffile
 from tifffile import EXTRASAMPLE, PHOTOMETRIC
 
@@ -12,8 +13,8 @@ from sightwalk.io.npy import MOST_PLAIN_CHANNELS
 from sightwalk.io.pages import Pages
 from sightwalk.io.pixels import Image
 
-# tifffile's letters for an axis of unknown meaning.
-_UNKNOWN_AXES = set("QI")
+# tifffile's letters for axes that do not say what a page is.
+_UNKNOWN_AXES = set("QIYX")
 _DISPLAY_ONLY_PALETTE = ("imagej", "ome")
 
 
@@ -31,22 +32,15 @@ def tiff_pages(file: BinaryIO, indices: bool) -> Pages:
     pictures: list[list[int]] = []
     declared = len(all_series) == 1 or tiff.is_ome
     for series in all_series:
-        axes = {
-            position: (axis, length)
-            for position, (axis, length) in enumerate(zip(series.axes, series.shape, strict=True))
-        }
-        count = series.size // max(series.keyframe.size, 1)
-        if count > tiff.filehandle.size:
-            raise ValueError(f"the file is damaged: its header promises {count} pages")
-        # The leading axes run over the pages; the rest lie within one.
-        while math.prod(length for _, length in axes.values()) > count:
-            axes.popitem()
-        letters = [axis for axis, length in axes.values() if length > 1]
-        numbers = len(places) + np.arange(count).reshape([n for _, n in axes.values() if n > 1])
+        axes = _page_axes(series)
+        numbers = np.arange(math.prod(length for _, length in axes))
+        letters = [letter for letter, _ in axes]
+        grouped = numbers[:, None]
         if "C" in letters:
-            numbers = np.moveaxis(numbers, letters.index("C"), -1)
-        pictures += numbers.reshape(-1, numbers.shape[-1] if "C" in letters else 1).tolist()
-        places += [(series, index) for index in range(count)]
+            grid = numbers.reshape([length for _, length in axes])
+            grouped = np.moveaxis(grid, letters.index("C"), -1).reshape(-1, dict(axes)["C"])
+        pictures += (len(places) + grouped).tolist()
+        places += [(series, index) for index in range(len(numbers))]
         declared &= _UNKNOWN_AXES.isdisjoint(letters)
 
     def decode(page: int) -> Image:
@@ -55,6 +49,17 @@ def tiff_pages(file: BinaryIO, indices: bool) -> Pages:
 
     shapes = [_shape(series.keyframe) for series, _ in places]
     return Pages(shapes, decode, pictures if declared else None)
+
+
+def _page_axes(series: Any) -> list[tuple[str, int]]:
+    """Return the letter and length of the axes that run over pages, and not within one."""
+    count = series.size // max(series.keyframe.size, 1)
+    if not 0 < count <= series.parent.filehandle.size:
+        raise ValueError(f"the file is damaged: its header promises {count} pages")
+    axes = [axis for axis in zip(series.axes, series.shape, strict=True) if axis[1] > 1]
+    while math.prod(length for _, length in axes) > count:
+        axes.pop()
+    return axes
 
 
 def _check_chain(tiff: Any) -> None:
@@ -71,11 +76,11 @@ def _check_chain(tiff: Any) -> None:
 
 def _is_saved_array(series: Any) -> bool:
     """Whether this is an (H, W, C) array, which tifffile writes by default as H narrow pages."""
-    return bool(
-        (series.kind, series.axes) == ("shaped", "QYX")
-        and 1 < series.shape[2] <= MOST_PLAIN_CHANNELS
-        and series.shape[2] < min(series.shape[:2])
-    )
+    if series.kind != "shaped" or series.keyframe.axes != "YX" or len(series.shape) != 3:
+        return False
+    *sides, last = series.shape
+    looks_it = series.axes == "QYX" and last <= MOST_PLAIN_CHANNELS and last < min(sides)
+    return bool(last > 1 and (looks_it or series.axes in ("YXC", "YXS")))
 
 
 def _shape(page: Any) -> tuple[int, int, int]:
@@ -118,13 +123,17 @@ def _picture(image: Image, series: Any, indices: bool) -> Image:
         image = _inverted(image, page.bitspersample)
     elif page.photometric == PHOTOMETRIC.SEPARATED and image.shape[2:] == (4,):
         image = pixels.inks_as_rgb(image)
+    elif page.photometric == PHOTOMETRIC.YCBCR and "JPEG" not in page.compression.name:
+        image = np.array(
+            PIL.Image.frombytes("YCbCr", image.shape[1::-1], image.tobytes()).convert("RGB")
+        )
     elif page.photometric == PHOTOMETRIC.PALETTE and not (
         indices or series.kind in _DISPLAY_ONLY_PALETTE
     ):
         image = pixels.palette_colours(image, _palette(page.colormap.T))
 
     if "GDAL_NODATA" in page.tags:
-        no_data = image == float(page.tags["GDAL_NODATA"].value.replace(",", "."))
+        no_data = image == _no_data_value(page.tags["GDAL_NODATA"].value, image.dtype)
         # In a colour picture, pure red is data although its green is 0.
         is_rgb = page.photometric in (PHOTOMETRIC.RGB, PHOTOMETRIC.YCBCR)
         image = pixels.masked(image, no_data.all(axis=2) if is_rgb else no_data)
@@ -141,6 +150,12 @@ def _alpha_channel(image: Image, page: Any) -> int | None:
     # Editors leave an opaque alpha channel unlabelled; a real band is not saturated throughout.
     lone_extra = len(page.extrasamples) == 1 and first_extra > 0 and image.dtype.kind == "u"
     return first_extra if lone_extra and image[..., -1].min() == 2**page.bitspersample - 1 else None
+
+
+def _no_data_value(text: str, dtype: np.dtype[Any]) -> float:
+    value = float(text.replace(",", "."))
+    # GIS programs name the lowest float64 where they mean the lowest value of the file's type.
+    return max(value, float(np.finfo(dtype).min)) if dtype.kind == "f" else value
 
 
 def _inverted(image: Image, bits: int) -> Image:
