@@ -34,7 +34,7 @@ def test_walks_and_trajectories(points, threshold, memory, rule, start):
     assert tuple(part.tolist() for part in found) == expected[start]
 
 
-@given(point_sets(), thresholds(), st.integers(0, 4), st.sampled_from([1, 2, 4, 8, 9, 12]))
+@given(point_sets(), thresholds(), st.integers(0, 4), st.sampled_from([1, 2, 4, 4, 5, 32, 33]))
 def test_signature(points, threshold, max_memory, n_bins):
     assert_array_equal(
         contour.dpsw_signature(points, [threshold], max_memory, n_bins),

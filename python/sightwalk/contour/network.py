@@ -62,7 +62,9 @@ def vertices(points: ArrayLike) -> NDArray[Any]:
     [[2, 3], [0, 0], [0, 1]]
     """
     array = as_points(points)
-    return array[np.sort(np.unique(array, axis=0, return_index=True)[1])]
+    order = np.lexsort(array.T)  # Stable, and much faster than np.unique along an axis.
+    repeats = order[1:][(array[order[1:]] == array[order[:-1]]).all(axis=1)]
+    return np.delete(array, repeats, axis=0)
 
 
 def degrees(

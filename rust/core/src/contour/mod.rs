@@ -3,6 +3,7 @@
 pub mod angles;
 mod choices;
 mod index;
+mod lockstep;
 mod network;
 pub mod shape;
 mod signature;

@@ -10,7 +10,7 @@ use super::walker::Walker;
 use crate::{Job, Result, ensure, memory};
 
 /// The most entries that an adjacency matrix may store: two a link.
-pub const MOST_ENTRIES: usize = 250_000_000;
+const MOST_ENTRIES: usize = 250_000_000;
 
 /// A fraction of the longest distance.
 #[derive(Clone, Copy, Debug)]
@@ -56,14 +56,9 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Counts the walk in its bin, if any: the first is for a length of `memory + 1`.
-    pub(super) fn tally(self, memory: usize, counts: &mut [u32]) {
-        let length = self.transient as usize + self.period as usize;
-        if self.period > 0
-            && let Some(count) = counts.get_mut(length - memory - 1)
-        {
-            *count += 1;
-        }
+    /// The transient and one period.
+    pub fn length(self) -> usize {
+        self.transient as usize + self.period as usize
     }
 }
 
@@ -71,7 +66,7 @@ impl Outcome {
 pub struct Network {
     pub(super) index: Box<dyn Index>,
     /// The occupied slots, in the order that settles ties.
-    pub(super) tie_order: Vec<u32>,
+    tie_order: Vec<u32>,
     slot_of: Vec<u32>,
     vertex_in: Vec<u32>,
     longest: I256,
@@ -163,20 +158,29 @@ impl Network {
 
     /// The outcome of the walk from each vertex.
     pub fn walks(&self, walk: Walk, job: &Job) -> Result<Vec<Outcome>> {
-        let choices = self.choices(walk, job)?;
-        if walk.memory <= states::MOST_MEMORY {
-            let by_slot = States::new(&choices, walk.memory)?.outcomes()?;
+        self.outcomes(&self.choices(walk, job)?, walk.memory, job)
+    }
+
+    pub(super) fn outcomes(
+        &self,
+        choices: &Choices,
+        memory: usize,
+        job: &Job,
+    ) -> Result<Vec<Outcome>> {
+        if memory <= states::MOST_MEMORY {
+            let by_slot = States::new(choices, memory)?.outcomes()?;
             return memory::collect(self.slot_of.iter().map(|&slot| by_slot[slot as usize]));
         }
         let mut outcomes =
             memory::filled(self.vertex_count(), Outcome { transient: 0, period: 0 })?;
-        let share = self.vertex_count().div_ceil(8 * job.threads());
+        // One walker a thread, since a walker saves work by what it has seen.
+        let share = self.vertex_count().div_ceil(job.threads());
         job.map(
             outcomes.chunks_mut(share).zip(self.slot_of.chunks(share)),
             |(outcomes, starts)| {
-                let mut walker = Walker::new(&choices, walk.memory, job)?;
+                let mut walker = Walker::new(choices, memory, job)?;
                 for (outcome, &start) in outcomes.iter_mut().zip(starts) {
-                    *outcome = walker.walk(start, usize::MAX)?;
+                    *outcome = walker.walk(start)?;
                 }
                 Ok(())
             },
@@ -190,8 +194,8 @@ impl Network {
         ensure!(start < count, "start must be below the {count} vertices, got {start}");
         let choices = self.choices(walk, job)?;
         let mut walker = Walker::new(&choices, walk.memory, job)?;
-        let outcome = walker.walk(self.slot_of[start], usize::MAX)?;
-        let path = &walker.path[..(outcome.transient + outcome.period) as usize];
+        let outcome = walker.walk(self.slot_of[start])?;
+        let path = &walker.paths[..outcome.length()];
         let vertices = path.iter().map(|&slot| self.vertex_in[slot as usize].into());
         Ok((memory::collect(vertices)?, outcome))
     }

@@ -1,14 +1,14 @@
 //! The DPSW signature: the share of walks of each short length, for each memory, threshold and rule.
 
 use super::choices::Choices;
+use super::lockstep;
 use super::network::{Criterion, Network, Rule, Threshold};
 use super::states::{self, States};
 use super::vertices::Points;
-use super::walker::Walker;
-use crate::{Job, Result, ensure, memory};
+use crate::{Job, Result, ensure, memory, vectorized};
 
 /// The most values that one signature may have.
-pub const MOST_VALUES: usize = 10_000_000;
+const MOST_VALUES: usize = 10_000_000;
 
 const RULES: [Rule; 4] = [
     Rule { criterion: Criterion::Degree, greatest: false },
@@ -84,6 +84,7 @@ impl<'a> Signature<'a> {
     }
 }
 
+/// Counts the walks whose transient and period add up to `memory + 1`, `memory + 2`, and so on.
 fn count_lengths(
     network: &Network,
     choices: &Choices,
@@ -91,13 +92,21 @@ fn count_lengths(
     counts: &mut [u32],
     job: &Job,
 ) -> Result<()> {
-    if memory <= states::MOST_MEMORY {
-        return States::new(choices, memory)?.count_lengths(counts);
+    if memory <= states::MOST_MEMORY && counts.len() <= states::MOST_BINS {
+        States::new(choices, memory)?.count_closed(counts);
+    } else if memory > states::MOST_MEMORY && counts.len() <= lockstep::MOST_BINS {
+        vectorized!(simd => lockstep::count_closed(simd, choices, memory, counts, job))?;
+    } else {
+        for outcome in network.outcomes(choices, memory, job)? {
+            if outcome.period > 0
+                && let Some(count) = counts.get_mut(outcome.length() - memory - 1)
+            {
+                *count += 1;
+            }
+        }
+        return Ok(());
     }
-    job.check()?;
-    let mut walker = Walker::new(choices, memory, job)?;
-    for &start in &network.tie_order {
-        walker.walk(start, counts.len())?.tally(memory, counts);
-    }
+    // A walk that has closed at one step is closed at all later ones.
+    (1..counts.len()).rev().for_each(|bin| counts[bin] -= counts[bin - 1]);
     Ok(())
 }

@@ -10,16 +10,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::Outcome;
-use super::choices::{Choices, PADDING};
+use super::choices::{Choices, PADDING, look_up};
 use crate::{Result, memory, vectorized};
 
 pub const MOST_MEMORY: usize = 2;
 /// The bins that are counted step by step. For more, the walks are followed to their end.
-const QUICK_BINS: usize = 4;
+pub const MOST_BINS: usize = 4;
 /// The walkers whose steps are all taken before any is compared.
 const BLOCK: usize = 8 * PADDING;
-
-type Run = [u32; PADDING];
 
 pub struct States<'a> {
     next: Cow<'a, [u32]>,
@@ -75,42 +73,32 @@ impl<'a> States<'a> {
         Ok(outcomes)
     }
 
-    /// Counts the walks whose transient and period add up to memory + 1, memory + 2, and so on.
-    pub fn count_lengths(&self, counts: &mut [u32]) -> Result<()> {
-        if counts.len() > QUICK_BINS {
-            self.outcomes()?.iter().for_each(|outcome| outcome.tally(self.memory, counts));
-            return Ok(());
-        }
-        let closed = vectorized!(simd => match self.memory {
-            0 => self.count_closed::<_, 0>(simd),
-            1 => self.count_closed::<_, 1>(simd),
-            _ => self.count_closed::<_, 2>(simd),
+    /// For each bin, counts the walks that have closed within `memory + 1 + bin` steps.
+    pub fn count_closed(&self, counts: &mut [u32]) {
+        vectorized!(simd => match self.memory {
+            0 => self.count_with::<_, 0>(simd, counts),
+            1 => self.count_with::<_, 1>(simd, counts),
+            _ => self.count_with::<_, 2>(simd, counts),
         });
-        // A walk that has closed at one step is closed at all later ones.
-        let mut earlier = 0;
-        for (count, closed) in counts.iter_mut().zip(closed) {
-            (*count, earlier) = (closed - earlier, closed);
-        }
-        Ok(())
     }
 
-    /// For each bin, the walkers that are by then in a state where they have been before.
+    /// A walk has closed when it is in a state where it has been before.
     #[inline(always)]
-    fn count_closed<S: Simd, const MEMORY: usize>(&self, simd: S) -> [u32; QUICK_BINS] {
-        const STEPS: usize = MOST_MEMORY + QUICK_BINS;
+    fn count_with<S: Simd, const MEMORY: usize>(&self, simd: S, totals: &mut [u32]) {
+        const STEPS: usize = MOST_MEMORY + MOST_BINS;
         let mut later_steps = [[[0; PADDING]; BLOCK / PADDING]; STEPS - 1];
-        let mut counts = [u32x16::splat(simd, 0); QUICK_BINS];
+        let mut counts = [u32x16::splat(simd, 0); MOST_BINS];
         let mut starts = u32x16::from_fn(simd, |lane| lane as u32);
         for first_steps in self.next[..self.choices.stride].as_chunks().0.chunks(BLOCK / PADDING) {
             let mut from = first_steps;
-            for to in &mut later_steps[..MEMORY + QUICK_BINS - 1] {
+            for to in &mut later_steps[..MEMORY + MOST_BINS - 1] {
                 look_up(&self.next, from, to);
                 from = &to[..first_steps.len()];
             }
             for (run, &first_step) in first_steps.iter().enumerate() {
                 let mut trail = [starts; STEPS + 1];
                 trail[1] = first_step.simd_into(simd);
-                for step in 2..=MEMORY + QUICK_BINS {
+                for step in 2..=MEMORY + MOST_BINS {
                     trail[step] = later_steps[step - 2][run].simd_into(simd);
                 }
                 for (step, count) in (MEMORY + 1..).zip(&mut counts) {
@@ -127,16 +115,8 @@ impl<'a> States<'a> {
                 starts += PADDING as u32;
             }
         }
-        counts.map(|count| count.reduce_sum())
-    }
-}
-
-/// Plain loads beat the CPUs' gather instructions.
-#[inline(never)]
-fn look_up(table: &[u32], indices: &[Run], values: &mut [Run]) {
-    for (indices, values) in indices.iter().zip(values) {
-        for (&index, value) in indices.iter().zip(values) {
-            *value = table[index as usize];
+        for (total, count) in totals.iter_mut().zip(counts) {
+            *total = count.reduce_sum();
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct Classes {
     before: Vec<u32>,
     peers: Vec<u32>,
     rank: Vec<u32>,
-    vertices: usize,
+    pub vertices: usize,
     pub most_degree: usize,
 }
 

@@ -1,8 +1,8 @@
-//! The three kinds of number that the search runs on. Each holds its keys exactly.
+//! The kinds of number that the search runs on. Each holds its keys exactly.
 //!
 //! - `i32`, 16 lanes: pixel outlines up to about 1,200 points.
 //! - `f64`, 8 lanes, holding whole numbers: larger outlines, and all fractional coordinates.
-//! - `I256`, 4 emulated lanes: whole coordinates that lie too far apart for `f64` (`wide.rs`).
+//! - `i128` and `I256`, 4 emulated lanes (`wide.rs`): whole coordinates too far apart for `f64`.
 
 use std::ops::{Add, BitAnd, Mul, Sub};
 

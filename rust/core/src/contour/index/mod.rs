@@ -68,6 +68,8 @@ pub fn build(vertices: &Vertices, job: &Job) -> Result<(Box<dyn Index>, Vec<u32>
         with(&vertices.grid, &|x| x as i32, job)
     } else if keys * f64::WIDTH as i128 <= f64::MOST as i128 {
         with(&vertices.grid, &|x| x as i64 as f64 * scale, job)
+    } else if keys * i128::WIDTH as i128 <= i128::MOST {
+        with(&vertices.grid, &i128::from, job)
     } else {
         with(&vertices.grid, &I256::from, job)
     }
@@ -127,7 +129,8 @@ impl<N: Number> Index for Tree<N> {
         let limit = N::from_wide(limit);
         let keys = vectorized!(simd => Keys::new(simd, self, classes, limit, rule))?;
         let search = Search { tree: self, keys: &keys, limit };
-        let mut choices = Choices::none(self.points.len(), depth.min(classes.most_degree))?;
+        let mut choices =
+            Choices::none(self.points.len(), classes.vertices, depth.min(classes.most_degree))?;
         self.spread(
             choices.planes_mut(),
             job,

@@ -59,8 +59,8 @@ impl<N: Number> Search<'_, N> {
                     frontier.start(&view, self.keys);
                 }
                 let mut best = Best::new(&view, self.keys, own, floor);
-                while let Some(leaf) = frontier.next(&view, self.keys, best.least[1]) {
-                    if round == 0 { best.scan::<false>(leaf) } else { best.scan::<true>(leaf) }
+                while let Some(other) = frontier.next(&view, self.keys, best.least[1]) {
+                    if round > 0 { best.scan::<true>(other) } else { best.scan::<false>(other) }
                 }
                 let [(key, slot), (second_key, second_slot)] = best.found(nowhere);
                 slot.store_counts(&mut pair[0][written..]);
@@ -104,9 +104,9 @@ impl<'a, S: Simd, N: Number> Best<'a, S, N> {
         Self { view, keys, own, floor, least: [start; 2], leaves: [start; 2] }
     }
 
-    /// Offers the points of a leaf to every lane.
+    /// Offers the points of a leaf to every lane. The first round need not look at the floor.
     #[inline(always)]
-    fn scan<const FLOOR: bool>(&mut self, leaf: usize) {
+    fn scan<const FLOORED: bool>(&mut self, leaf: usize) {
         let view = self.view;
         let slopes = &self.keys.slots.slope[leaf * N::WIDTH..][..N::WIDTH];
         let bases = &self.keys.slots.base[leaf * N::WIDTH..][..N::WIDTH];
@@ -116,7 +116,7 @@ impl<'a, S: Simd, N: Number> Best<'a, S, N> {
             let gap = view.gaps(points[lane]);
             let key = gap.times_plus(view.all(slopes[lane]), view.all(bases[lane]));
             let mut wanted = gap.at_most(view.limit) & key.differs(self.own);
-            if FLOOR {
+            if FLOORED {
                 wanted = wanted & self.floor.below(key);
             }
             second = Lanes::pick(wanted, second.lesser(first.greater(key)), second);
