@@ -9,7 +9,7 @@ use super::index::Arithmetic;
 use crate::{Job, Result, ensure, memory};
 
 /// The keys of this many vertices with fractional coordinates just fit in an `f64`.
-const MOST_POINTS: usize = 250_000;
+pub const MOST_POINTS: usize = 250_000;
 const ROUNDED_LONGEST: f64 = (1_u64 << 32) as f64;
 /// Fractional coordinates keep their precision on a grid this wide.
 const GRID_SPAN: f64 = (1_u64 << 52) as f64;
