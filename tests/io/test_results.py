@@ -24,7 +24,7 @@ def write(path, values):
 @pytest.mark.parametrize("name", ["t.csv", "t.parquet"])
 def test_every_name_and_number_comes_back(tmp_path, monkeypatch, name):
     monkeypatch.setattr(results, "_CSV_BLOCK_VALUES", 8)
-    monkeypatch.setattr(results, "_ROW_GROUP_VALUES", 8)
+    monkeypatch.setattr(results, "_ROWS_A_GROUP", 4)
     values = np.random.default_rng(0).normal(size=(10, 2)) ** 21
     write(tmp_path / name, values)
     table = sw.read_table(tmp_path / name)

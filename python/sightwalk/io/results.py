@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +23,8 @@ TABLE_FORMAT = 1
 Key = str | int | None
 Block = tuple[Sequence[Sequence[Key]], NDArray[np.float64]]
 
-_ROW_GROUP_VALUES = 1 << 21
+# Parquet keeps a note in memory for each column of each group, so groups must not be small.
+_ROWS_A_GROUP = 2000
 _CSV_BLOCK_VALUES = 1 << 17
 _ARROW_TYPES = {str: "string", int: "int64"}
 
@@ -79,7 +80,8 @@ def write_table(
         beside.write(f"{metadata}\n".encode())
         beside.flush()
         file.write(_csv_line([*keys, *names]) + b"\n")
-        file.writelines(ordered_map(_csv_lines, _resized(blocks, _CSV_BLOCK_VALUES), threads))
+        groups = _regrouped(blocks, max(_CSV_BLOCK_VALUES // len(names), 1), "C")
+        file.writelines(ordered_map(_csv_lines, groups, threads))
 
 
 def read_table(path: StrPath) -> Any:
@@ -135,23 +137,23 @@ def _as_json(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 
-def _resized(blocks: Iterable[Block], size: int) -> Iterator[Block]:
-    """Regroup the rows into blocks of about `size` values, however they came."""
+def _regrouped(blocks: Iterable[Block], n_rows: int, order: Literal["C", "F"]) -> Iterator[Block]:
+    """Yield the rows `n_rows` at a time, so that the file does not depend on how they came."""
     rows: list[Sequence[Key]] = []
-    parts: list[NDArray[np.float64]] = []
     for new_rows, values in blocks:
-        wanted = max(size // max(values.shape[1], 1), 1)
         start = 0
         while start < len(values):
-            stop = start + wanted - len(rows)
+            if not rows:
+                group = np.empty((n_rows, values.shape[1]), order=order)
+            stop = min(start + n_rows - len(rows), len(values))
+            group[len(rows) : len(rows) + stop - start] = values[start:stop]
             rows += new_rows[start:stop]
-            parts.append(values[start:stop])
             start = stop
-            if len(rows) == wanted:
-                yield rows, np.concatenate(parts)
-                rows, parts = [], []
+            if len(rows) == n_rows:
+                yield rows, group
+                rows = []
     if rows:
-        yield rows, np.concatenate(parts)
+        yield rows, group[: len(rows)]
 
 
 def _write_parquet(
@@ -168,9 +170,9 @@ def _write_parquet(
     with pyarrow.parquet.ParquetWriter(
         file, schema, use_dictionary=list(keys), write_statistics=False
     ) as writer:
-        for rows, values in _resized(blocks, _ROW_GROUP_VALUES):
-            columns = [*zip(*rows, strict=True), *np.ascontiguousarray(values.T)]
-            writer.write_table(pa.table(columns, schema=schema))
+        for rows, values in _regrouped(blocks, _ROWS_A_GROUP, "F"):
+            writer.write_table(pa.table([*zip(*rows, strict=True), *values.T], schema=schema))
+            del values
 
 
 def _csv_line(cells: Sequence[Key]) -> bytes:

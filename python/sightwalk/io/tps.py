@@ -1,6 +1,8 @@
 """Outlines and curves in Rohlf's TPS format, as tpsDig writes it."""
 
+import math
 import re
+from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -142,22 +144,28 @@ def _points(run: _Run, scale: float) -> Points:
 
 def _meet(end: Points, start: Points, curve: Points) -> bool:
     longest = np.hypot(*np.diff(curve, axis=0).T).max(initial=0)
-    return bool(np.hypot(*(end - start)) <= _STEPS_IN_A_GAP * longest)
+    return bool(math.dist(end, start) <= _STEPS_IN_A_GAP * longest)
 
 
 def _joined(curves: list[Points]) -> list[Points]:
     """Chain the curves that continue one another, as when an outline is drawn between landmarks."""
-    chains: list[list[Points]] = []
+    chains: list[deque[Points]] = []
     for curve in curves:
-        chain = chains[-1] if chains else []
-        if chain:
-            ends = [(tail, head) for tail in (-1, 0) for head in (0, -1)]
-            tips = {0: chain[0][0], -1: chain[-1][-1]}
-            tail, head = min(ends, key=lambda e: float(np.hypot(*(tips[e[0]] - curve[e[1]]))))
-            gap, own_gap = np.hypot(*(tips[tail] - np.array([curve[head], tips[-1 - tail]])).T)
-            if gap <= own_gap and _meet(tips[tail], curve[head], curve):
-                onwards = curve if head == 0 else curve[::-1]
-                chain.insert(*((len(chain), onwards) if tail == -1 else (0, onwards[::-1])))
-                continue
-        chains.append([curve])
+        if not (chains and _extend(chains[-1], curve)):
+            chains.append(deque([curve]))
     return [np.concatenate(chain) for chain in chains]
+
+
+def _extend(chain: deque[Points], curve: Points) -> bool:
+    """Add `curve`, either way round, to the nearer end of `chain`, if it continues it."""
+    first, last = chain[0][0], chain[-1][-1]
+    ways = [(tip, way) for tip in (last, first) for way in (curve, curve[::-1])]
+    tip, way = min(ways, key=lambda pair: math.dist(pair[0], pair[1][0]))
+    is_complete = math.dist(first, last) < math.dist(tip, way[0])
+    if is_complete or not _meet(tip, way[0], curve):
+        return False
+    if tip is last:
+        chain.append(way)
+    else:
+        chain.appendleft(way[::-1])
+    return True
