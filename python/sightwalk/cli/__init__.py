@@ -12,6 +12,10 @@ from sightwalk.cli.errors import short_errors
 
 # Each names a module of this package, and the command in it.
 COMMANDS = [
+    "demo",
+    "evaluate",
+    "train",
+    "predict",
     "extract",
     "outlines",
 ]

@@ -1,7 +1,5 @@
 """The methods' default classifiers, as unfitted scikit-learn pipelines."""
 
-from typing import Literal
-
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -9,8 +7,6 @@ from sightwalk import features
 from sightwalk.evaluation.discriminant import ShrinkageLDA
 from sightwalk.evaluation.svm import KernelSVM
 from sightwalk.evaluation.weighting import RelevanceScaler
-
-FeatureSet = Literal["both", "global", "local"]
 
 
 def linear_svm() -> Pipeline:
@@ -33,20 +29,11 @@ def adcn_protocol() -> Pipeline:
     return make_pipeline(features.ADCNThresholds(), *linear_svm())
 
 
-def colour_protocol(feature_set: FeatureSet = "both") -> Pipeline:
-    """PCA to 53 components, then a quadratic one-vs-all SVM, as Iacovacci and Lacasa do.
-
-    It takes the table of ``VisibilityFeatures(feature_set)``; the global set has 20 of the
-    components and the local set 33.
-    """
-    pca = features.MultiplexPCA("colour", extractor=features.VisibilityFeatures(feature_set))
-    return make_pipeline(pca, KernelSVM("quadratic", "one-vs-all"))
+def colour_protocol() -> Pipeline:
+    """PCA to 53 components, then a quadratic one-vs-all SVM, as Iacovacci and Lacasa do."""
+    return make_pipeline(features.MultiplexPCA("colour"), KernelSVM("quadratic", "one-vs-all"))
 
 
-def hela_protocol(feature_set: FeatureSet = "both") -> Pipeline:
-    """PCA to 67 components, then a linear one-vs-one SVM, as Iacovacci and Lacasa do for cells.
-
-    It takes the table of ``VisibilityFeatures(feature_set)``.
-    """
-    pca = features.MultiplexPCA("hela", extractor=features.VisibilityFeatures(feature_set))
-    return make_pipeline(pca, KernelSVM("linear", "one-vs-one"))
+def hela_protocol() -> Pipeline:
+    """PCA to 67 components, then a linear one-vs-one SVM: the same paper's protocol for cells."""
+    return make_pipeline(features.MultiplexPCA("hela"), KernelSVM("linear", "one-vs-one"))

@@ -1,18 +1,18 @@
 """Fitting and scoring a classifier on every fold of a table of features."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.utils.validation import check_array, has_fit_parameter
 from threadpoolctl import threadpool_limits
 
 from sightwalk import _core
 from sightwalk._options import job_count
+from sightwalk._ordered import ordered_map
 from sightwalk.evaluation.folds import Folds, make_folds
 from sightwalk.evaluation.scores import Scores, margins_of, mean_auc
 from sightwalk.evaluation.scoring_classifier import Indices, Matrix, class_scores
@@ -63,63 +63,50 @@ def score_folds(
     classifier: Any,
     plan: Folds,
     n_jobs: int | None,
-    on_fold: Callable[[], object] = lambda: None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Scores:
-    """Cross-validate on the folds of `plan`, calling `on_fold` as each one ends."""
-    rows = np.flatnonzero(plan.scored)
-    truth = plan.truth[rows]
-    predicted, aucs, first_margins = [], [], []
-    for scores in held_out_scores(features, classifier, plan, n_jobs, on_fold):
-        margins = margins_of(scores)
-        predicted.append(scores.argmax(axis=1))
-        aucs.append(mean_auc(truth, margins))
-        first_margins = first_margins or [margins]
-    return Scores(plan.classes, rows, truth, np.array(predicted), np.array(aucs), first_margins[0])
-
-
-def held_out_scores(
-    features: Matrix,
-    classifier: Any,
-    plan: Folds,
-    n_jobs: int | None,
-    on_fold: Callable[[], object] = lambda: None,
-) -> Iterator[Matrix]:
-    """Yield each repeat's (scored samples, classes) scores, from models that did not see them."""
+    """Cross-validate on the folds of `plan`, telling `progress` how many are done, of all."""
 
     def score(split: tuple[Indices, Indices]) -> tuple[Indices, Matrix]:
-        return split[1], _score_split(features, classifier, plan, *split)
+        train, test = split
+        return test, scores_of(fit(classifier, features, plan, train), features[test], plan)
 
-    # One BLAS thread a fold: the cores go to the folds, and sums keep one order.
-    with threadpool_limits(1):
-        pool = ThreadPoolExecutor(_core.thread_count(job_count(n_jobs)))
-        try:
-            results = pool.map(score, plan.splits())
-            for _ in plan.assignment:
-                scores = np.empty((len(features), len(plan.classes)))
-                for test, fold_scores in islice(results, plan.count):
-                    scores[test] = fold_scores
-                    on_fold()
-                yield scores[plan.scored]
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-
-
-def fit(classifier: Any, features: Matrix, truth: Indices, groups: Indices) -> Any:
-    """Fit a copy of `classifier`, telling it the groups if it makes folds of its own."""
-    extra = {"groups": groups} if has_fit_parameter(classifier, "groups") else {}
-    return clone(classifier).fit(features, truth, **extra)
+    rows = np.flatnonzero(plan.scored)
+    scores = np.empty((len(features), len(plan.classes)))
+    predicted, aucs = [], []
+    with one_blas_thread():
+        results = ordered_map(score, plan.splits(), _core.thread_count(job_count(n_jobs)))
+        for done, (test, fold_scores) in enumerate(results, 1):
+            scores[test] = fold_scores
+            if done % plan.count == 0:
+                margins = margins_of(scores[rows])
+                predicted.append(scores[rows].argmax(axis=1))
+                aucs.append(mean_auc(plan.truth[rows], margins))
+            if progress:
+                progress(done, plan.count * len(plan.assignment))
+    return Scores(
+        plan.classes, rows, plan.truth[rows], np.array(predicted), np.array(aucs), margins
+    )
 
 
-def _score_split(
-    features: Matrix, classifier: Any, plan: Folds, train: Indices, test: Indices
-) -> Matrix:
-    known = np.unique(plan.truth[train])
-    if len(known) > 1 and len(test):
-        fitted = fit(classifier, features[train], plan.truth[train], plan.groups[train])
-        scores = class_scores(fitted, features[test])
-    else:
-        scores = np.zeros((len(test), len(known)))
-    # A class that the training side lacks comes last.
-    padded = np.repeat(scores.min(axis=1, keepdims=True) - 1, len(plan.classes), axis=1)
-    padded[:, known] = scores
+def one_blas_thread() -> Any:
+    """Within this context the cores go to the folds, and sums keep one order for any n_jobs."""
+    return threadpool_limits(1)
+
+
+def fit(classifier: Any, features: Matrix, plan: Folds, rows: Indices) -> Any:
+    """Fit a copy of `classifier` on some rows, telling it their groups if it makes folds too."""
+    truth = plan.truth[rows]
+    fresh = clone(classifier) if np.ptp(truth) else DummyClassifier()
+    extra = {"groups": plan.groups[rows]} if has_fit_parameter(fresh, "groups") else {}
+    return fresh.fit(features[rows], truth, **extra)
+
+
+def scores_of(fitted: Any, features: Matrix, plan: Folds) -> Matrix:
+    """Score all classes; one that the training side lacked comes last."""
+    padded = np.empty((len(features), len(plan.classes)))
+    if len(features):
+        scores = class_scores(fitted, features)
+        padded[:] = scores.min(axis=1, keepdims=True) - 1
+        padded[:, fitted.classes_] = scores
     return padded

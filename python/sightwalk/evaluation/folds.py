@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sightwalk._options import whole_number
 
 Indices = NDArray[np.intp]
+_MOST_REPEATS = 10_000
 _NAMES_SHOWN = 5
 # How Python, NumPy and pandas print a missing value.
 _MISSING = ("None", "nan", "<NA>", "NaT")
@@ -61,13 +62,12 @@ def make_folds(
     seed: int = 0,
 ) -> Folds:
     """Split labelled samples, with fewer folds if a class has too few groups to fill them."""
-    wanted = whole_number("folds", folds, 2)
-    repeats = whole_number("repeats", repeats, 1, 10_000)
-    generator = np.random.default_rng(whole_number("seed", seed, 0))
+    wanted, repeats, seed = check_settings(folds, repeats, seed)
+    generator = np.random.default_rng(seed)
     classes, truth = encode("labels", labels)
     members = np.arange(len(truth)) if groups is None else encode("groups", groups, len(truth))[1]
     if len(classes) < 2:
-        raise ValueError(f"there must be at least 2 classes, got {_listed(classes)}")
+        raise ValueError(f"there must be at least 2 classes, got {listed(classes)}")
 
     cells, sizes = np.unique(np.stack([members, truth]), axis=1, return_counts=True)
     group_counts = np.bincount(cells[1])
@@ -75,12 +75,12 @@ def make_folds(
     testable = group_counts > 1
     if testable.sum() < 2:
         raise ValueError(
-            f"testing needs two classes with at least 2 {unit}s each, "
-            f"but these have only one: {_listed(classes[~testable])}"
+            f"cross-validation needs two classes with at least 2 {unit}s each, "
+            f"but these have only one: {listed(classes[~testable])}"
         )
     notes = []
     if not testable.all():
-        notes.append(f"Classes of one {unit} are not scored: {_listed(classes[~testable])}.")
+        notes.append(f"Classes of one {unit} are not scored: {listed(classes[~testable])}.")
     count = min(wanted, int(group_counts[testable].min()))
     if count < wanted:
         notes.append(f"Using {count} folds, not {wanted}: the smallest class has {count} {unit}s.")
@@ -90,6 +90,14 @@ def make_folds(
     contents = list(zip(np.split(cells[1], starts), np.split(shares, starts), strict=True))
     dealt = [_deal(contents, len(classes), count, generator)[members] for _ in range(repeats)]
     return Folds(classes, truth, members, np.array(dealt), testable[truth], count, notes)
+
+
+def check_settings(folds: int, repeats: int, seed: int) -> tuple[int, int, int]:
+    return (
+        whole_number("folds", folds, 2),
+        whole_number("repeats", repeats, 1, _MOST_REPEATS),
+        whole_number("seed", seed, 0),
+    )
 
 
 def encode(name: str, values: ArrayLike, count: int | None = None) -> tuple[NDArray[Any], Indices]:
@@ -128,6 +136,7 @@ def _deal(
     return folds
 
 
-def _listed(names: NDArray[Any]) -> str:
+def listed(names: Sequence[Any] | NDArray[Any]) -> str:
+    """Quote the first few names."""
     rest = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(map(repr, names[:_NAMES_SHOWN].tolist())) + rest
+    return ", ".join(repr(str(name)) for name in names[:_NAMES_SHOWN]) + rest

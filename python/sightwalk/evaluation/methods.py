@@ -24,7 +24,8 @@ class Method:
         Makes the extractor, which describes each sample on its own and so cannot leak.
     classifier : callable
         Makes an unfitted scikit-learn classifier or pipeline for the extractor's features. It
-        holds all that is fitted, such as scaling and PCA.
+        holds all that is fitted, such as scaling and PCA. A step's parameter named `extractor`
+        is set to the extractor.
     """
 
     summary: str
@@ -36,22 +37,22 @@ METHODS: dict[str, Method] = {
     "visibility": Method(
         "textures: the paper's degree distributions and patch profiles",
         lambda: features.VisibilityFeatures(),
-        lambda: evaluation.classifiers.colour_protocol("both"),
+        lambda: evaluation.classifiers.colour_protocol(),
     ),
     "visibility-global": Method(
         "textures: the degree distributions alone",
         lambda: features.VisibilityFeatures("global"),
-        lambda: evaluation.classifiers.colour_protocol("global"),
+        lambda: evaluation.classifiers.colour_protocol(),
     ),
     "visibility-local": Method(
         "textures: the patch profiles alone",
         lambda: features.VisibilityFeatures("local"),
-        lambda: evaluation.classifiers.colour_protocol("local"),
+        lambda: evaluation.classifiers.colour_protocol(),
     ),
     "visibility-hela": Method(
         "textures: the paper's protocol for grey pictures of cells",
         lambda: features.VisibilityFeatures(),
-        lambda: evaluation.classifiers.hela_protocol("both"),
+        lambda: evaluation.classifiers.hela_protocol(),
     ),
     "visibility-search": Method(
         "textures: 5 to 25 components a block, chosen inside the training folds",

@@ -26,7 +26,7 @@ class Scores:
     aucs : ndarray of shape (repeats,)
         The area under each class's ROC curve against the rest, averaged over the classes.
     margins : ndarray of shape (m, classes)
-        In the first repeat, each class's score less that of the best other class.
+        In the last repeat, each class's score less that of the best other class.
     """
 
     classes: NDArray[Any]

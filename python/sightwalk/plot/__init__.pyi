@@ -1,0 +1,9 @@
+from .contours import network as network
+from .contours import walk as walk
+from .results import confusion_matrix as confusion_matrix
+from .results import pca_scatter as pca_scatter
+from .results import roc_curves as roc_curves
+from .textures import degree_distribution as degree_distribution
+from .textures import filters as filters
+from .textures import patch as patch
+from .textures import patch_profile as patch_profile
