@@ -17,6 +17,7 @@ COMMANDS = [
     "train",
     "predict",
     "extract",
+    "filter",
     "outlines",
 ]
 

@@ -4,6 +4,9 @@ from .batch import histograms as histograms
 from .codes import from_matlab as from_matlab
 from .codes import patch_edges as patch_edges
 from .codes import to_matlab as to_matlab
+from .compression import CompressionCurve as CompressionCurve
+from .compression import compression_curve as compression_curve
+from .compression import image_complexity as image_complexity
 from .degrees import degree_distribution as degree_distribution
 from .degrees import degree_map as degree_map
 from .filters import Measure as Measure
@@ -18,3 +21,5 @@ from .patches import motif_profile as motif_profile
 from .patches import patch_codes as patch_codes
 from .patches import patch_counts as patch_counts
 from .patches import patch_profile as patch_profile
+from .robustness import blur_robustness as blur_robustness
+from .robustness import noise_robustness as noise_robustness
