@@ -15,6 +15,7 @@ from .evaluation import train as train
 from .features import DPSWFeatures as DPSWFeatures
 from .features import MultiplexPCA as MultiplexPCA
 from .features import ShapeFeatures as ShapeFeatures
+from .features import TextureFeatures as TextureFeatures
 from .features import VisibilityFeatures as VisibilityFeatures
 from .io import read_image as read_image
 from .io import read_outlines as read_outlines

@@ -35,6 +35,13 @@ def dpsw_signatures(
     contours: list[_Contour], fractions: list[_Fraction], max_memory: int, bins: int, n_jobs: int
 ) -> NDArray[np.float64]: ...
 
+# The texture descriptor
+
+class TextureDescriptor:
+    def __new__(cls, steps: list[int], oriented: bool, channels: int) -> TextureDescriptor: ...
+    def names(self) -> list[str]: ...
+    def describe(self, batch: list[_Arrays], n_jobs: int) -> NDArray[np.float64]: ...
+
 # Visibility graphs
 
 _Arrays = tuple[NDArray[np.generic], NDArray[np.uint8] | None]

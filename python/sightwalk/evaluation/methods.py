@@ -34,6 +34,11 @@ class Method:
 
 
 METHODS: dict[str, Method] = {
+    "texture": Method(
+        "textures, recommended: the weighted visibility graph at several scales",
+        lambda: features.TextureFeatures(),
+        lambda: evaluation.classifiers.weighted_lda(),
+    ),
     "visibility": Method(
         "textures: the paper's degree distributions and patch profiles",
         lambda: features.VisibilityFeatures(),

@@ -1,4 +1,6 @@
 from .base import Extractor as Extractor
+from .classic import GLCMFeatures as GLCMFeatures
+from .classic import LBPFeatures as LBPFeatures
 from .dpsw import DPSWFeatures as DPSWFeatures
 from .multiplex_pca import MultiplexPCA as MultiplexPCA
 from .rivals.curves import CurvatureFeatures as CurvatureFeatures
@@ -10,4 +12,5 @@ from .rivals.networks import CNDegreeFeatures as CNDegreeFeatures
 from .rivals.regions import FractalFeatures as FractalFeatures
 from .rivals.regions import ZernikeFeatures as ZernikeFeatures
 from .shape import ShapeFeatures as ShapeFeatures
+from .texture import TextureFeatures as TextureFeatures
 from .visibility import VisibilityFeatures as VisibilityFeatures

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sightwalk import _core
+from sightwalk import _core, io
 from sightwalk._options import job_count
 from sightwalk.features.base import Extractor, Features, as_items, is_path, items_from, map_items
 
@@ -43,7 +43,7 @@ class ImageFeatures(Extractor):
 
     def extract(self, X: Any) -> tuple[Features, list[str]]:
         """Return the (n, F) features of a batch and their F names, changing nothing."""
-        features, n_channels = self._describe_all(X, None)
+        features, n_channels = self._describe_all(X)
         return features, self._names_for(n_channels)
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -58,27 +58,37 @@ class ImageFeatures(Extractor):
 
     def fit_transform(self, X: Any, y: Any = None) -> Features:
         """Do `fit` and `transform` in one pass over the batch."""
-        features, self.n_channels_ = self._describe_all(X, None)
+        features, self.n_channels_ = self._describe_all(X)
         return features
 
     def _feature_names(self) -> list[str]:
         return self._names_for(getattr(self, "n_channels_", self._last_channels))
 
-    def _describe_all(self, X: Any, fitted_channels: int | None) -> tuple[Features, int]:
-        items = as_items(X)
-        source = "item 0 has" if fitted_channels is None else "the fitted images had"
-        n_channels, rows, start = fitted_channels or 0, [], 0
+    def _describe_all(
+        self, X: Any, n_channels: int | None = None, source: str = "the fitted images had"
+    ) -> tuple[Features, int]:
+        items, rows, start = as_items(X), [], 0
+        is_settled = n_channels is not None
         for images in _chunks(items, self.n_jobs):
-            n_channels = n_channels or channel_count(images[0])
+            if n_channels is None:
+                n_channels, source = channel_count(images[0]), "item 0 has"
             for index, found in enumerate(map(channel_count, images), start):
-                if found != n_channels:
+                if found == n_channels:
+                    continue
+                # Grey pictures are often saved partly as RGB files.
+                if {found, n_channels} == {1, 3} and is_path(items[index]):
+                    if found == 1 and not is_settled:
+                        return self._describe_all(items, 1, f"item {index} has")
+                    convert = io.as_colour if found == 1 else io.as_grey_if_equal
+                    images[index - start] = convert(images[index - start])
+                if channel_count(images[index - start]) != n_channels:
                     raise ValueError(
                         f"item {index}: the image has {found} channel(s), but {source} {n_channels}"
                     )
             with items_from(start):
                 rows.append(self._describe(images))
             start += len(images)
-        return rows[0] if len(rows) == 1 else np.concatenate(rows), n_channels
+        return rows[0] if len(rows) == 1 else np.concatenate(rows), channel_count(images[0])
 
 
 def channel_count(image: Image) -> int:
@@ -92,9 +102,7 @@ def by_channel(names: Sequence[str], n_channels: int) -> list[str]:
 
 def _as_image(item: Any) -> Image:
     if is_path(item):
-        from sightwalk.io import read_image  # The codecs are slow to import.
-
-        return read_image(item)
+        return io.read_image(item)
     image = np.asanyarray(item)
     if image.ndim not in (2, 3) or image.size == 0:
         raise ValueError(f"an image must have shape (H, W) or (H, W, C), got {image.shape}")

@@ -84,6 +84,7 @@ class VisibilityFeatures(ImageFeatures):
         return np.hstack([features, [list(row.values()) for row in measures]])
 
     def _measures(self, image: Image, n_jobs: int | None) -> dict[str, float]:
+        image = np.atleast_3d(image)
         return {
             f"{criterion}_{name}": value
             for criterion in self._criteria()

@@ -4,6 +4,7 @@ mod contour;
 mod gateway;
 mod images;
 mod shape;
+mod texture;
 mod visibility;
 
 use pyo3::prelude::*;
@@ -32,5 +33,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(thread_count, module)?)?;
     contour::register(module)?;
     shape::register(module)?;
+    texture::register(module)?;
     visibility::register(module)
 }

@@ -63,6 +63,11 @@ impl<'a> Image<'a> {
         with_view!(&self.pixels, view => view.dim())
     }
 
+    /// One pixel as the caller gave it; a plane's values may be shifted.
+    pub(crate) fn value(&self, row: usize, column: usize, channel: usize) -> f64 {
+        with_view!(&self.pixels, view => view[(row, column, channel)].as_())
+    }
+
     /// One channel, in which NaN and what is outside the mask are holes. Infinity is an error.
     pub fn plane(&self, channel: usize, job: &Job) -> Result<Plane<'a>> {
         let (height, width, _) = self.shape();

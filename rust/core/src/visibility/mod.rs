@@ -11,7 +11,7 @@ mod lines;
 mod motifs;
 mod patch_counts;
 mod patches;
-mod plane;
+pub(crate) mod plane;
 mod sample;
 mod scan;
 mod windows;

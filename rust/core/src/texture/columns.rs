@@ -1,0 +1,198 @@
+//! The features of one channel: which there are, their names, and how sums become their values.
+
+use super::layers::{Layer, Tones};
+use super::measures::Measure::{self, *};
+use super::products::{NODES, View, map_index};
+
+/// Added to a mean or variance before taking its logarithm or dividing by it.
+const FLOOR: f64 = 1e-2;
+/// Added to a variance, as a share of the mean square, to drown the rounding of its sums.
+const RELATIVE_FLOOR: f64 = 1e-2;
+/// Added to a ratio of spreads or levels before taking its logarithm.
+const LEAST_RATIO: f64 = 1e-5;
+
+/// Longer steps have too few independent pixels for their correlations to be steady.
+const CORRELATED_STEPS: usize = 3;
+
+const LINK_MEASURES: [Measure; 8] =
+    [Natural, NaturalNeg, Slope, Weakest, WeakestNeg, Horizontal, HorizontalNeg, Graze];
+const DIRECTED: [[Measure; 2]; 3] = [
+    [NaturalAxial, NaturalDiagonal],
+    [NaturalNegAxial, NaturalNegDiagonal],
+    [SlopeAxial, SlopeDiagonal],
+];
+
+#[derive(Clone, Copy)]
+pub struct Map {
+    layer: Layer,
+    scale: usize,
+    step: usize,
+    measure: Measure,
+    index: usize,
+}
+
+impl Map {
+    fn name(self) -> String {
+        let layer = match self.layer {
+            Layer::Own => "",
+            Layer::Next => "next_",
+            Layer::Difference => "diff_",
+        };
+        let measure = match self.measure {
+            Height => "height",
+            Natural | NaturalAxial | NaturalDiagonal => "natural",
+            NaturalNeg | NaturalNegAxial | NaturalNegDiagonal => "neg_natural",
+            Slope | SlopeAxial | SlopeDiagonal => "slope",
+            Weakest => "weakest",
+            WeakestNeg => "neg_weakest",
+            Horizontal => "horizontal",
+            HorizontalNeg => "neg_horizontal",
+            Graze => "graze",
+        };
+        format!("{layer}{measure}{}", self.step)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Column {
+    Contrast,
+    DifferenceContrast,
+    Balance,
+    Mean(Map),
+    Deviation(Map),
+    Correlation(Map, Map),
+    Axial(Map),
+    Diagonal(Map),
+    Anisotropy([Map; 2]),
+    Alignment([Map; 2], [Map; 2]),
+}
+
+/// Lists what the columns measure: each layer in turn, at each step that it is needed.
+pub fn views(steps: &[usize], coloured: bool) -> Vec<View> {
+    let mut views: Vec<_> = steps.iter().map(|&step| (Layer::Own, step)).collect();
+    if coloured {
+        for layer in [Layer::Next, Layer::Difference] {
+            views.extend(steps.iter().take(CORRELATED_STEPS).map(|&step| (layer, step)));
+        }
+    }
+    views
+}
+
+/// Lists a channel's columns. A `coloured` image has more than one channel.
+pub fn columns(steps: &[usize], oriented: bool, coloured: bool) -> Vec<Column> {
+    let views = views(steps, coloured);
+    let map = |layer, scale: usize, measure| {
+        let view = views.iter().take_while(|view| view.0 != layer).count() + scale;
+        let index = map_index(view, measure);
+        Map { layer, scale, step: steps[scale], measure, index }
+    };
+    let links = |layer, scales: usize| -> Vec<Map> {
+        (0..scales)
+            .flat_map(|scale| LINK_MEASURES.map(|measure| map(layer, scale, measure)))
+            .collect()
+    };
+    let vectors = |layer, scales: usize| -> Vec<[Map; 2]> {
+        let at = |scale| DIRECTED.map(|parts| parts.map(|measure| map(layer, scale, measure)));
+        (0..scales).flat_map(at).collect()
+    };
+    let (all, fine) = (steps.len(), steps.len().min(CORRELATED_STEPS));
+    let levels = |layer, scales| {
+        let mut columns: Vec<_> = links(layer, scales).into_iter().map(Column::Mean).collect();
+        for vector @ [axial, diagonal] in vectors(layer, scales) {
+            columns.push(Column::Anisotropy(vector));
+            if oriented {
+                columns.extend([Column::Axial(axial), Column::Diagonal(diagonal)]);
+            }
+        }
+        columns
+    };
+
+    let height = map(Layer::Own, 0, Height);
+    let own = |scales| [vec![height], links(Layer::Own, scales)].concat();
+    let mut columns = vec![Column::Contrast];
+    columns.extend(levels(Layer::Own, all));
+    columns.extend(own(all).into_iter().map(Column::Deviation));
+    columns.extend(pairs(&own(fine)).map(|(a, b)| Column::Correlation(a, b)));
+    columns.extend(pairs(&vectors(Layer::Own, fine)).map(|(a, b)| Column::Alignment(a, b)));
+    if coloured {
+        columns.extend([Column::DifferenceContrast, Column::Balance]);
+        columns.extend(levels(Layer::Difference, fine));
+        for other in [Layer::Next, Layer::Difference] {
+            let heights = (0..fine).map(|scale| map(Layer::Own, scale, Height));
+            for own in heights.chain(links(Layer::Own, fine)) {
+                columns.push(Column::Correlation(own, map(other, own.scale, own.measure)));
+            }
+        }
+    }
+    columns
+}
+
+fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+    items.iter().enumerate().flat_map(|(index, &a)| items[index + 1..].iter().map(move |&b| (a, b)))
+}
+
+impl Column {
+    pub fn name(self) -> String {
+        match self {
+            Self::Contrast => "contrast".into(),
+            Self::DifferenceContrast => "diff_contrast".into(),
+            Self::Balance => "balance".into(),
+            Self::Mean(map) => format!("{}_mean", map.name()),
+            Self::Deviation(map) => format!("{}_sd", map.name()),
+            Self::Correlation(a, b) => format!("{}_with_{}", a.name(), b.name()),
+            Self::Axial(map) => format!("{}_axial", map.name()),
+            Self::Diagonal(map) => format!("{}_diagonal", map.name()),
+            Self::Anisotropy([map, _]) => format!("{}_anisotropy", map.name()),
+            Self::Alignment([a, _], [b, _]) => format!("{}_along_{}", a.name(), b.name()),
+        }
+    }
+
+    /// The value of a column that describes maps, given the mean of the product of any two.
+    pub fn of_maps(self, mut product: impl FnMut(usize, usize) -> f64) -> Option<f64> {
+        let mut moments = |map: Map| {
+            let (mean, square) = (product(NODES, map.index), product(map.index, map.index));
+            (mean, square - mean * mean + RELATIVE_FLOOR * square + FLOOR * FLOOR)
+        };
+        Some(match self {
+            Self::Contrast | Self::DifferenceContrast | Self::Balance => return None,
+            Self::Mean(map) => (product(NODES, map.index) + FLOOR).ln(),
+            Self::Deviation(map) => moments(map).1.ln() / 2.0,
+            Self::Correlation(a, b) => {
+                let ((mean_a, variance_a), (mean_b, variance_b)) = (moments(a), moments(b));
+                fisher(product(a.index, b.index) - mean_a * mean_b, variance_a, variance_b)
+            }
+            Self::Axial(map) | Self::Diagonal(map) => product(NODES, map.index),
+            Self::Anisotropy(parts) => {
+                let [axial, diagonal] = parts.map(|map| product(NODES, map.index));
+                ((axial * axial + diagonal * diagonal).sqrt() + FLOOR).sqrt()
+            }
+            Self::Alignment(a, b) => {
+                let mut dot = |a: [Map; 2], b: [Map; 2]| {
+                    product(a[0].index, b[0].index) + product(a[1].index, b[1].index)
+                };
+                let floored = |square: f64| square * (1.0 + RELATIVE_FLOOR) + FLOOR * FLOOR;
+                fisher(dot(a, b), floored(dot(a, a)), floored(dot(b, b)))
+            }
+        })
+    }
+
+    /// The value of a column that describes the layers' tones.
+    pub fn of_tones(self, tones: &Tones) -> f64 {
+        let ([own, next], [spread, _, difference]) = (tones.levels, tones.spreads);
+        let log_share = |part: f64, whole: f64| {
+            let share = if whole > 0.0 { part / whole } else { 0.0 };
+            (share + LEAST_RATIO).ln()
+        };
+        match self {
+            Self::Contrast => log_share(spread, own),
+            Self::DifferenceContrast => log_share(difference, own + next),
+            _ => log_share(own, own + next) - log_share(next, own + next),
+        }
+    }
+}
+
+/// Fisher's z of a correlation, which spreads out the values near 1 that colour channels have.
+fn fisher(covariance: f64, variance_a: f64, variance_b: f64) -> f64 {
+    let scale = (variance_a * variance_b).sqrt();
+    ((scale + covariance) / (scale - covariance)).ln() / 2.0
+}
