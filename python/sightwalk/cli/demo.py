@@ -18,13 +18,13 @@ def demo(n_jobs: int) -> None:
         "Textures: 32 px tiles of scikit-image's brick, grass and gravel.\n"
         "Each class is one photograph, so the score is within-image.",
         evaluation.examples.texture_tiles(),
-        ["visibility"],
+        ["texture", "visibility"],
         n_jobs,
     )
     _show(
         "Shapes: generated leaf-like outlines of six families, turned and scaled at random.",
         evaluation.examples.generated_outlines(),
-        ["dpsw"],
+        ["shape", "dpsw"],
         n_jobs,
     )
     click.echo(

@@ -148,7 +148,7 @@ def evaluate(
     1.0
     """
     folds, repeats, seed = check_settings(folds, repeats, seed)
-    setups = set_up(method, options, n_jobs)
+    setups = set_up(method, options)
     extractors = [setup.extractor for setup in setups]
     samples = load_samples(data, labels, groups, extractors, sampling, n_jobs, progress)
     grouping = find_groups(samples.rows, samples.labels)

@@ -64,6 +64,16 @@ METHODS: dict[str, Method] = {
         lambda: features.VisibilityFeatures(),
         lambda: evaluation.ComponentSearch(),
     ),
+    "lbp": Method(
+        "textures: local binary patterns",
+        lambda: features.LBPFeatures(),
+        lambda: evaluation.ShrinkageLDA(),
+    ),
+    "glcm": Method(
+        "textures: Haralick's measures of grey-level co-occurrence",
+        lambda: features.GLCMFeatures(),
+        lambda: evaluation.classifiers.shrinkage_lda(),
+    ),
     "shape": Method(
         "shapes: the recommended descriptor, of neighbourhoods along the outline",
         lambda: features.ShapeFeatures(),

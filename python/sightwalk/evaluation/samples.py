@@ -75,7 +75,8 @@ def load_samples(
                 "sampling cuts files, whose classes come from folders or from Sampling(labels=); "
                 "it cannot be used with a list of labels"
             )
-        return _from_items(as_items(data), labels, groups, list(distinct.values()), slots)
+        threaded = batch.configured(list(distinct.values()), {"n_jobs": n_jobs})
+        return _from_items(as_items(data), labels, groups, threaded, slots)
     inputs = [data] if is_path(data) else as_items(data)
     if groups is not None or not all(map(is_path, inputs)):
         raise ValueError("arrays and groups need labels: pass one for each item, as labels=")

@@ -17,11 +17,11 @@ class Setup(NamedTuple):
     classifier: Any
 
 
-def set_up(methods: Methods, options: Mapping[str, Any] | None, n_jobs: int | None) -> list[Setup]:
+def set_up(methods: Methods, options: Mapping[str, Any] | None) -> list[Setup]:
     """Make each method's parts, giving its extractor those of `options` that it has."""
     table = _table(methods)
     extractors = [method.extractor() for method in table.values()]
-    extractors = batch.configured(extractors, {**(options or {}), "n_jobs": n_jobs})
+    extractors = batch.configured(extractors, options or {})
     setups = []
     for (name, method), extractor in zip(table.items(), extractors, strict=True):
         classifier = method.classifier()

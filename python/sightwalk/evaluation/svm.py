@@ -140,9 +140,11 @@ def _one_vs_all(
 ) -> tuple[Indices, Matrix, Matrix, Indices]:
     count = truth.max() + 1
     weights, intercepts = np.zeros((count, len(truth))), np.zeros(count)
-    for index in range(count):
+    for index in range(1 if count == 2 else count):
         solver.fit(data, truth == index)
         weights[index, solver.support_] = solver.dual_coef_[0]
         intercepts[index] = solver.intercept_[0]
+    if count == 2:
+        weights[1], intercepts[1] = -weights[0], -intercepts[0]
     support = np.flatnonzero(weights.any(axis=0))
     return support, weights[:, support], intercepts, np.empty(0, np.intp)

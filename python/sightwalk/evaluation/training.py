@@ -49,7 +49,7 @@ def train(
     >>> model.predict(noise[20:]).labels.tolist()
     ['fine']
     """
-    setup, *others = set_up(method, options, n_jobs)
+    setup, *others = set_up(method, options)
     if others:
         raise ValueError(f"a model has one method, got {method!r}")
     samples = load_samples(data, labels, groups, [setup.extractor], sampling, n_jobs, progress)
