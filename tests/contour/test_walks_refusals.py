@@ -89,7 +89,7 @@ def test_a_batch_names_the_item_at_fault():
 def test_work_past_a_limit_is_refused():
     with pytest.raises(ValueError, match="125000000 links, got 199990000"):
         contour.adjacency(circle(20_000), 1)
-    with pytest.raises(ValueError, match="memory of 10000 .* use less memory"):
+    with pytest.raises(ValueError, match=r"memory of 10000 .* use less memory"):
         contour.walks(circle(20_000), 1, memory=10_000)
 
 

@@ -53,9 +53,7 @@ impl<N: Number> Search<'_, N> {
                     if floor.least() == N::MOST {
                         break;
                     }
-                    if round % 16 == 0 {
-                        job.check()?;
-                    }
+                    job.check()?;
                     frontier.start(&view, self.keys);
                 }
                 let mut best = Best::new(&view, self.keys, own, floor);
