@@ -61,8 +61,8 @@ class _Contour:
 
 
 def _rounded(part: int, whole: int) -> int:
-    """Express a ratio in multiples of 2^-32."""
-    return round(Fraction(part << 32, whole))
+    """Round a ratio to the nearest multiple of 2^-32, and return how many that is."""
+    return ((part << 33) + whole) // (2 * whole)
 
 
 def _walk(preferences: list[list[int]], memory: int, start: int) -> tuple[list[int], list[int]]:
