@@ -162,3 +162,24 @@ def test_a_batch_equals_its_items():
     expected = [contour.dpsw_signature(points, n_jobs=1) for points in batch]
     assert_array_equal(contour.dpsw_signatures(iter(batch), n_jobs=2), expected)
     assert contour.dpsw_signatures([]).shape == (0, 3, 38, 4, 4)
+
+
+def test_ties_with_every_threshold_survive_a_change_of_units():
+    line, thresholds = np.arange(41)[:, None] * [3, 4], np.arange(41) / 40
+    assert_array_equal(contour.degrees(line * 0.1 + 3.7, thresholds)[:, 0], np.arange(41))
+
+
+def test_no_size_of_whole_coordinates_overflows():
+    points = wavy_outline(40, noise=1)
+    expected = contour.dpsw_signature(points, [0.5, 1])
+    for unit in np.geomspace(1, 2**59, 180).astype(np.int64):
+        assert_array_equal(contour.dpsw_signature(points * unit, [0.5, 1]), expected)
+
+
+def test_the_longest_distance_is_found_wherever_it_lies():
+    nearly_upright = [(0, 0.5), (1e-30, 1), (2e-30, 0), (3e-30, 0.25)]
+    assert contour.degrees(nearly_upright, 0.5).tolist() == [3, 1, 2, 2]
+    points = wavy_outline(6000)
+    for turned in (points, -points, points[:, ::-1], -points[:, ::-1]):
+        assert np.ptp(contour.degrees(turned, 1)) == 0
+        assert np.ptp(contour.degrees(turned, 0.999999)) > 0
