@@ -3,7 +3,7 @@
     python tests/fuzz/outline_files.py {csv,tps,roi} [libFuzzer options, e.g. -max_total_time=600]
 
 A parser must return finite points or raise ValueError, with no warning, quickly and in little
-memory. Keep each finding in tests/io/test_fuzz_findings.py.
+memory. Keep each finding in tests/io/test_outline_files.py.
 """
 
 import io

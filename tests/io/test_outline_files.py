@@ -202,3 +202,11 @@ def test_roi_zips(tmp_path):
         archive.writestr("c.roi", roi.tobytes())
     with pytest.raises(ValueError, match=r"c\.roi: a point ROI is not an outline"):
         sw.read_outlines(path)
+
+
+def test_a_zip_with_a_damaged_member_header(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.roi", ImagejRoi(roitype=ROI_TYPE.OVAL, **BOX).tobytes())
+    path.write_bytes(b"PK\0\0" + path.read_bytes()[4:])
+    with pytest.raises(ValueError, match=r"a\.zip: the file is truncated or damaged"):
+        sw.read_outlines(path)
