@@ -77,7 +77,7 @@ def test_a_rerun_resumes_only_what_is_still_right(tmp_path, folder, save, sums):
         (tmp_path / ".t.csv.partial").iterdir(), key=lambda path: b"19.png" in path.read_bytes()
     )
     entry.write_bytes(entry.read_bytes()[:200])
-    assert sw.extract(folder, sums, output).n_resumed == 16
+    assert sw.extract(folder, sums, output).n_resumed == 18
     assert sw.read_table(output)["sum0"].tolist() == [
         48 * (100 if n == 3 else n) for n in range(40)
     ]

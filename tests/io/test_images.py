@@ -219,10 +219,11 @@ def test_three_pages_are_not_taken_for_rgb(tmp_path, writer):
     assert_reads(path, STACK, pages="samples")
 
 
-def test_frames_of_an_animation_are_pages(tmp_path):
+@pytest.mark.parametrize("name", ["a.gif", "a.png"])
+def test_frames_of_an_animation_are_pages(tmp_path, name):
     frames = noise((2, 20, 30))
     first, second = map(Image.fromarray, frames)
-    first.save(path := tmp_path / "a.gif", save_all=True, append_images=[second])
+    first.save(path := tmp_path / name, save_all=True, append_images=[second])
     with pytest.raises(ValueError, match="2 pages"):
         sw.read_image(path)
     assert_reads(path, frames, pages="samples")

@@ -31,7 +31,7 @@ Progress = Callable[[int, int], None]
 Result = TypeVar("Result")
 
 # A chunk is long enough to hide the cost of a call, and short enough to share out evenly.
-_CHUNK_FILES, _CHUNK_BYTES, _FEWEST_CHUNKS = 32, 2 << 20, 16
+_CHUNK_FILES, _CHUNK_BYTES, _FEWEST_CHUNKS = 128, 2 << 20, 64
 # With fewer chunks than this for each thread, the extractors use threads of their own too.
 _CHUNKS_A_THREAD = 4
 

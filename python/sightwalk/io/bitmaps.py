@@ -1,12 +1,10 @@
-"""PNG, JPEG, BMP, GIF, WebP and PGM. Pillow reads them, save where it would alter values."""
+"""JPEG, BMP, GIF, WebP, PGM and some PNG. Pillow reads them, unless it would alter values."""
 
 import importlib
 import re
 from typing import Any, BinaryIO
 
-import imagecodecs
 import numpy as np
-from PIL import ExifTags
 
 from sightwalk.io import pixels
 from sightwalk.io.pages import Pages
@@ -35,22 +33,12 @@ def bitmap_pages(file: BinaryIO, head: bytes, indices: bool) -> Pages:
     def decode(page: int) -> Image:
         if plugin == "Ppm" and opened.mode != "1":
             return _netpbm_values(opened, file)
-        if plugin == "Png" and opened.mode in ("RGB", "RGBA") and count == 1:
-            return _colour_png(opened, file)
         opened.seek(page)
-        image = pixels.upright(_pillow_values(opened, indices), _orientation(opened))
+        image = pixels.upright(_pillow_values(opened, indices), pixels.exif_orientation(opened))
         # Pillow gives the later frames of a grey animation as RGB.
         return pixels.as_grey_if_equal(image) if count > 1 else image
 
     return Pages([(opened.height, opened.width, len(opened.getbands()))] * count, decode)
-
-
-def _orientation(opened: Any) -> Any:
-    try:
-        return opened.getexif().get(ExifTags.Base.Orientation)
-    except (SyntaxError, ValueError):
-        # Broken EXIF does not harm the pixels, and viewers show them unturned.
-        return None
 
 
 def _pillow_values(opened: Any, indices: bool) -> Image:
@@ -70,19 +58,6 @@ def _pillow_values(opened: Any, indices: bool) -> Image:
     elif opened.mode == "1":
         transparency = bool(transparency)
     return pixels.masked(image, np.isin(values, transparency))
-
-
-def _colour_png(opened: Any, file: BinaryIO) -> Image:
-    """Pillow would cut 16-bit colour to 8 bits."""
-    file.seek(0)
-    data = file.read()
-    if b"IEND" not in data[-12:] and b"IEND" not in data:
-        raise ValueError("the file is truncated: the end of the PNG is missing")
-    image: Image = imagecodecs.png_decode(data)
-    if image.shape[2] in (2, 4):
-        image = pixels.alpha_as_mask(image)
-    # To look for EXIF in a PNG, Pillow decodes it all again.
-    return pixels.upright(image, _orientation(opened)) if b"eXIf" in data else image
 
 
 def _netpbm_values(opened: Any, file: BinaryIO) -> Image:

@@ -1,17 +1,19 @@
 """Image files, read at their own depth and with their own values."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import BinaryIO
+from io import BufferedReader
 
 from sightwalk._options import one_of
 from sightwalk.io.errors import FileContentError, StrPath, reading
 from sightwalk.io.pages import PAGE_ROLES, PageRole, Pages, stacked
 from sightwalk.io.pixels import Image
+from sightwalk.io.png import png_pages
 
 IMAGE_SUFFIXES = frozenset(
     ".bmp .btf .gif .jfif .jpe .jpeg .jpg .npy .pbm .pgm .png .pnm .ppm .tif .tiff .webp".split()  # noqa: SIM905
 )
+# Enough to hold the chunks that come before the pixels of a PNG.
+_HEAD_BYTES = 1 << 16
 
 
 def read_image(path: StrPath, pages: PageRole | None = None) -> Image:
@@ -74,19 +76,20 @@ def read_pictures(
     """
     if pages is not None:
         one_of("pages", pages, PAGE_ROLES)
-    with Path(path).open("rb") as file, reading(path):
+    with open(path, "rb", _HEAD_BYTES) as file, reading(path):  # noqa: PTH123 (quicker)
         opened = _open(file, pages, indices)
         pictures = opened.pictures(pages)
         for number, picture in enumerate(pictures, 1):
             yield (number if len(pictures) > 1 else None), opened.picture(picture)
 
 
-def _open(file: BinaryIO, role: PageRole | None, indices: bool) -> Pages:
+def _open(file: BufferedReader, role: PageRole | None, indices: bool) -> Pages:
     """Read the headers. Each format's libraries load on first use."""
-    head = file.read(16)
-    file.seek(0)
+    head = file.peek()
     if not head:
         raise ValueError("the file is empty")
+    if head.startswith(b"\x89PNG") and (opened := png_pages(file, head)):
+        return opened
     if head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
         from sightwalk.io.tiff import tiff_pages
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Image = NDArray[Any]
 
+_ORIENTATION_TAG = 274
 # EXIF orientation -> whether to swap the axes, then the steps along rows and columns.
 _ORIENTATIONS = {
     2: (False, 1, -1),
@@ -17,6 +18,15 @@ _ORIENTATIONS = {
     7: (True, -1, -1),
     8: (True, -1, 1),
 }
+
+
+def exif_orientation(opened: Any) -> Any:
+    """Return the orientation of a file that Pillow has opened."""
+    try:
+        return opened.getexif().get(_ORIENTATION_TAG)
+    except (SyntaxError, ValueError):
+        # Broken EXIF does not harm the pixels, and viewers show them unturned.
+        return None
 
 
 def upright(image: Image, orientation: Any) -> Image:
