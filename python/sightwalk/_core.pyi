@@ -6,6 +6,14 @@ __version__: str
 def available_backends() -> list[str]: ...
 def choose_backend(name: str) -> str: ...
 def thread_count(n_jobs: int) -> int: ...
+def one_vs_all(
+    columns: NDArray[np.float32],
+    truth: NDArray[np.uint32],
+    classes: int,
+    kernel: tuple[bool, float, float],
+    cost: float,
+    most_steps: int,
+) -> list[tuple[NDArray[np.float64], float, bool]]: ...
 
 # Contour networks
 

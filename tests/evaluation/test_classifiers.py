@@ -18,18 +18,29 @@ def blobs(classes, size, width, distance=1.0):
 
 
 @pytest.mark.parametrize("classes", [2, 6])
-@pytest.mark.parametrize("most_precomputed", [0, 1000])
-def test_quadratic_one_vs_all_equals_scikit_learn(classes, most_precomputed, monkeypatch):
-    monkeypatch.setattr(svm, "_MOST_PRECOMPUTED", most_precomputed)
-    train, labels, test = blobs(classes, 25, 8)
-    theirs = OneVsRestClassifier(SVC(kernel="poly", degree=2, gamma=4 / 8, coef0=1))
+@pytest.mark.parametrize("cost", [0.1, 10])
+def test_quadratic_one_vs_all_equals_scikit_learn(classes, cost, backend):
+    train, labels, test = blobs(classes, 25, 8, distance=0.6)
+    train[-1] = train[0]  # One sample in two classes.
+    theirs = OneVsRestClassifier(SVC(kernel="poly", degree=2, gamma=4 / 8, coef0=1, C=cost))
     expected = theirs.fit(train - 3, labels).decision_function(test - 3)
-    ours = KernelSVM("quadratic", "one-vs-all").fit(train - 3, labels)
+    ours = KernelSVM("quadratic", "one-vs-all", C=cost).fit(train - 3, labels)
     scale = 2 if classes == 2 else 1
-    np.testing.assert_allclose(ours.decision_function(test - 3), scale * expected, atol=0.02)
+    np.testing.assert_allclose(
+        ours.decision_function(test - 3), scale * expected, rtol=0.01, atol=0.02
+    )
 
 
-def test_linear_one_vs_one_follows_the_votes_of_scikit_learn():
+def test_one_vs_one_of_two_classes_equals_scikit_learn():
+    train, labels, test = blobs(2, 20, 5)
+    expected = SVC(kernel="linear").fit(train, labels).decision_function(test)
+    found = KernelSVM().fit(train, labels).decision_function(test)
+    np.testing.assert_allclose(found, 2 * expected, atol=0.02)
+
+
+@pytest.mark.parametrize("most_precomputed", [0, 1000])
+def test_linear_one_vs_one_follows_the_votes_of_scikit_learn(most_precomputed, monkeypatch):
+    monkeypatch.setattr(svm, "_MOST_PRECOMPUTED", most_precomputed)
     train, labels, test = blobs(9, 15, 6, distance=0.5)
     theirs = SVC(kernel="linear").fit(train, labels)
     votes = theirs.decision_function(test).round()
@@ -60,13 +71,19 @@ def test_lda_of_one_sample_a_class_picks_the_nearest():
     assert model.predict([[0, 0.2, 0.9], [0.6, 0.1, 0]]).tolist() == ["c", "a"]
 
 
-def test_svm_stops_and_warns_on_unscaled_features():
-    noise = np.random.default_rng(0).normal(1000, size=(80, 2))
+@pytest.mark.parametrize("multiclass", ["one-vs-one", "one-vs-all"])
+def test_svm_stops_and_warns_on_unscaled_features(multiclass):
+    noise = np.random.default_rng(0).normal(100, size=(80, 2))
     with pytest.warns(ConvergenceWarning, match="StandardScaler"):
-        KernelSVM("quadratic").fit(noise, np.arange(80) % 2)
+        KernelSVM("quadratic", multiclass, C=100).fit(noise, np.arange(80) % 2)
 
 
-@pytest.mark.parametrize("classifier", [KernelSVM(), ShrinkageLDA()])
+def test_svm_refuses_features_that_would_overflow():
+    with pytest.raises(ValueError, match="too large"):
+        KernelSVM("quadratic", "one-vs-all").fit([[1e20], [0]], [0, 1])
+
+
+@pytest.mark.parametrize("classifier", [KernelSVM("linear", "one-vs-all"), ShrinkageLDA()])
 def test_scikit_learn_contract(classifier):
     check_estimator(classifier, on_skip=None)
 

@@ -1,4 +1,4 @@
-"""The methods' default classifiers, as unfitted scikit-learn pipelines."""
+"""The methods' default classifiers, unfitted, for scikit-learn."""
 
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -29,9 +29,14 @@ def adcn_protocol() -> Pipeline:
     return make_pipeline(features.ADCNThresholds(), *linear_svm())
 
 
+def quadratic_svm() -> KernelSVM:
+    """A quadratic one-vs-all SVM. With C = 1, a class of a few samples is lost among the rest."""
+    return KernelSVM("quadratic", "one-vs-all", C=10.0)
+
+
 def colour_protocol() -> Pipeline:
     """PCA to 53 components, then a quadratic one-vs-all SVM, as Iacovacci and Lacasa do."""
-    return make_pipeline(features.MultiplexPCA("colour"), KernelSVM("quadratic", "one-vs-all"))
+    return make_pipeline(features.MultiplexPCA("colour"), quadratic_svm())
 
 
 def hela_protocol() -> Pipeline:

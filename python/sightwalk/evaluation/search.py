@@ -10,9 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.validation import check_is_fitted, check_X_y
 
 from sightwalk._options import whole_number
+from sightwalk.evaluation.classifiers import quadratic_svm
 from sightwalk.evaluation.folds import make_folds
 from sightwalk.evaluation.scoring_classifier import Matrix
-from sightwalk.evaluation.svm import KernelSVM
 from sightwalk.features import MultiplexPCA, VisibilityFeatures
 
 
@@ -89,6 +89,4 @@ class ComponentSearch(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.best_estimator_.predict(X))
 
     def _classifier(self) -> Any:
-        if self.classifier is None:
-            return KernelSVM("quadratic", "one-vs-all")
-        return clone(self.classifier)
+        return quadratic_svm() if self.classifier is None else clone(self.classifier)

@@ -1,13 +1,14 @@
-"""The papers' support vector machines: LIBSVM, on one kernel matrix that all classes share."""
+"""The papers' support vector machines, on one kernel matrix that all classes share."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-import sklearn
-from sklearn.svm import SVC
+from sklearn.exceptions import ConvergenceWarning
 
+from sightwalk import _core
 from sightwalk._options import one_of
 from sightwalk.evaluation.scoring_classifier import Indices, Matrix, ScoringClassifier
 
@@ -15,7 +16,7 @@ from sightwalk.evaluation.scoring_classifier import Indices, Matrix, ScoringClas
 _MOST_PRECOMPUTED = 8192
 # Rows scored at once, which bounds the memory of the (rows, classes, classes) duels.
 _ROWS = 128
-# On unscaled features LIBSVM may never converge; at this limit it stops with a warning.
+# On unscaled features a solver may never converge; at this limit it stops with a warning.
 _MOST_STEPS_A_SAMPLE = 1000
 
 
@@ -112,39 +113,42 @@ class KernelSVM(ScoringClassifier):
     def _fit(self, X: Matrix, truth: Indices) -> None:
         linear = one_of("kernel", self.kernel, ("linear", "quadratic")) == "linear"
         duels = one_of("multiclass", self.multiclass, ("one-vs-one", "one-vs-all")) == "one-vs-one"
-        if not self.C > 0:
+        if not 0 < self.C < np.inf:
             raise ValueError(f"C must be positive, got {self.C!r}")
         kernel = Kernel(1, 1.0, 0.0) if linear else Kernel(2, 4 / X.shape[1], 1.0)
-        if len(X) <= _MOST_PRECOMPUTED:
-            solver, data = SVC(C=self.C, kernel="precomputed"), kernel.between(X, X)
-        else:
-            solver, data = SVC(C=self.C, kernel="poly", **vars(kernel)), X
-        # The seed keeps SVC off NumPy's global generator.
-        solver.set_params(random_state=0, max_iter=_MOST_STEPS_A_SAMPLE * max(len(X), 100))
-        # Checking the matrix again for every class would take as long as solving.
-        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-            if duels and len(self.classes_) > 2:
-                solver.fit(data, truth)
-                fitted = solver.support_, solver.dual_coef_, solver.intercept_, solver.n_support_
-            else:
-                fitted = _one_vs_all(solver, data, truth)
-        support, weights, intercepts, class_sizes = fitted
-        self.machine_ = Machine(kernel, X[support], weights, intercepts, class_sizes)
+        fit = _one_vs_one if duels else _one_vs_all
+        self.machine_ = fit(X, truth, kernel, self.C, _MOST_STEPS_A_SAMPLE * max(len(X), 100))
 
     def _scores(self, X: Matrix) -> Matrix:
         return self.machine_.scores(X)
 
 
-def _one_vs_all(
-    solver: SVC, data: Matrix, truth: Indices
-) -> tuple[Indices, Matrix, Matrix, Indices]:
-    count = truth.max() + 1
-    weights, intercepts = np.zeros((count, len(truth))), np.zeros(count)
-    for index in range(1 if count == 2 else count):
-        solver.fit(data, truth == index)
-        weights[index, solver.support_] = solver.dual_coef_[0]
-        intercepts[index] = solver.intercept_[0]
-    if count == 2:
-        weights[1], intercepts[1] = -weights[0], -intercepts[0]
+def _one_vs_one(X: Matrix, truth: Indices, kernel: Kernel, cost: float, steps: int) -> Machine:
+    from sklearn.svm import SVC  # Slow to import, and `predict` does without it.
+
+    # The seed keeps SVC off NumPy's global generator.
+    solver = SVC(C=cost, kernel="precomputed", max_iter=steps, random_state=0)
+    if len(X) <= _MOST_PRECOMPUTED:
+        solver.fit(kernel.between(X, X), truth)
+    else:
+        solver.set_params(kernel="poly", **asdict(kernel)).fit(X, truth)
+    sign = -1 if len(solver.classes_) == 2 else 1  # Undoes scikit-learn's change of LIBSVM's sign.
+    weights, intercepts = sign * solver.dual_coef_, sign * solver.intercept_
+    return Machine(kernel, X[solver.support_], weights, intercepts, solver.n_support_)
+
+
+def _one_vs_all(X: Matrix, truth: Indices, kernel: Kernel, cost: float, steps: int) -> Machine:
+    """Solve in Rust: LIBSVM would start afresh, and check its input again, for every class."""
+    columns, terms = (
+        X.T.astype(np.float32).ravel(),
+        (kernel.degree == 2, kernel.gamma, kernel.coef0),
+    )
+    machines = _core.one_vs_all(
+        columns, truth.astype(np.uint32), truth.max() + 1, terms, cost, steps
+    )
+    weights, intercepts, converged = map(np.array, zip(*machines, strict=True))
+    if not converged.all():
+        message = "the SVM did not converge; put a StandardScaler before it"
+        warnings.warn(message, ConvergenceWarning, stacklevel=2)
     support = np.flatnonzero(weights.any(axis=0))
-    return support, weights[:, support], intercepts, np.empty(0, np.intp)
+    return Machine(kernel, X[support], weights[:, support], intercepts, np.empty(0, np.intp))

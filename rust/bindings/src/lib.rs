@@ -4,6 +4,7 @@ mod contour;
 mod gateway;
 mod images;
 mod shape;
+mod svm;
 mod texture;
 mod visibility;
 
@@ -33,6 +34,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(thread_count, module)?)?;
     contour::register(module)?;
     shape::register(module)?;
+    svm::register(module)?;
     texture::register(module)?;
     visibility::register(module)
 }

@@ -6,6 +6,7 @@ pub mod contour;
 mod error;
 pub mod memory;
 pub mod simd;
+pub mod svm;
 pub mod texture;
 pub mod threads;
 pub mod visibility;
