@@ -1,8 +1,10 @@
 //! The natural criterion on three pixels: does the chord between two pass above the third?
 //!
 //! Fractions get a margin `u * |x|`, added to the pixel between and taken from both ends, so that
-//! rounding does not break ties. The inequality is then decided exactly: by `f64` arithmetic
+//! rounding does not break ties. The inequality is then decided exactly: by float arithmetic
 //! where its error cannot matter, and by integers otherwise.
+
+use num_traits::{AsPrimitive, Float};
 
 /// Three pixels of a line: `middle` lies `steps.0` after `first` and `steps.1` before `last`.
 #[derive(Clone, Copy)]
@@ -77,9 +79,6 @@ impl Fraction for f64 {
     const MARGIN_BITS: i32 = 46;
 }
 
-/// Magnitudes at which `f64` arithmetic on pixels neither underflows nor overflows.
-pub const TAME: std::ops::Range<f64> = 1e-250..1e250;
-
 const MIDDLE_RAISED: [bool; 3] = [false, true, false];
 
 macro_rules! fraction_heights {
@@ -87,7 +86,7 @@ macro_rules! fraction_heights {
         impl Height for $fraction {
             #[inline(always)]
             fn guess(triple: Triple<Self>) -> Guess {
-                rounded(triple, MIDDLE_RAISED)
+                rounded::<Self, _>(triple, MIDDLE_RAISED)
             }
 
             fn clear(triple: Triple<Self>) -> bool {
@@ -96,7 +95,7 @@ macro_rules! fraction_heights {
 
             #[inline]
             fn clear_with(triple: Triple<Self>, raised: [bool; 3]) -> bool {
-                let guess = rounded(triple, raised);
+                let guess = rounded::<f64, _>(triple, raised);
                 if guess.unsure { exact(triple, raised) } else { guess.clear }
             }
         }
@@ -104,39 +103,46 @@ macro_rules! fraction_heights {
 }
 fraction_heights!(f32, f64);
 
-/// Each value with its weight in `chord - middle`, scaled to whole weights.
+/// Decides in the arithmetic of `F`, which must hold the pixels.
 #[inline(always)]
-fn weighted<T: Fraction>(triple: Triple<T>) -> [(f64, i64); 3] {
-    let (before, after) = (i64::from(triple.steps.0), i64::from(triple.steps.1));
-    [
-        (triple.first.into(), after),
-        (triple.middle.into(), -before - after),
-        (triple.last.into(), before),
-    ]
-}
-
-#[inline(always)]
-fn rounded<T: Fraction>(triple: Triple<T>, raised: [bool; 3]) -> Guess {
-    let [first, middle, last] = weighted(triple).map(|(value, weight)| value * weight as f64);
-    let size = first.abs() + middle.abs() + last.abs();
-    let signed = |term: f64, helps: bool| if helps { term.abs() } else { -term.abs() };
-    let margins = if raised == MIDDLE_RAISED {
-        -size
-    } else {
-        signed(first, raised[0]) + signed(middle, !raised[1]) + signed(last, raised[2])
+fn rounded<F: Float + 'static, T: Fraction + AsPrimitive<F>>(
+    triple: Triple<T>,
+    raised: [bool; 3],
+) -> Guess
+where
+    f64: AsPrimitive<F>,
+{
+    let number = |number: f64| -> F { number.as_() };
+    let (before, after) = (number(triple.steps.0.into()), number(triple.steps.1.into()));
+    let [first, middle, last]: [F; 3] =
+        [triple.first.as_(), triple.middle.as_(), triple.last.as_()];
+    let rises = [(first - middle) * after, (last - middle) * before];
+    let sizes = [first.abs() * after, middle.abs() * (before + after), last.abs() * before];
+    let size = sizes[0] + sizes[2] + sizes[1];
+    let signed = |size: F, helps: bool| if helps { size } else { -size };
+    let margins = match raised {
+        MIDDLE_RAISED => -size,
+        _ => {
+            signed(sizes[0], raised[0]) + signed(sizes[1], !raised[1]) + signed(sizes[2], raised[2])
+        }
     };
-    let gap = first + last + middle + T::MARGIN * margins;
-    // Four roundings, of at most half an epsilon of `size` each.
-    let close = gap.abs() < 3.0 * f64::EPSILON * size;
-    let wild = size_of::<T>() == 8 && ((size > 0.0) & (size < TAME.start)) | (size > TAME.end);
-    Guess { clear: gap > 0.0, unsure: close | wild }
+    let gap = rises[0] + rises[1] + margins * number(T::MARGIN);
+    // A rise is rounded once, or twice unless its weight is 1 or 2. Margins add a far smaller error.
+    let roundings = if triple.steps.0.max(triple.steps.1) <= 2 { 1.25 } else { 2.25 };
+    let error = (rises[0].abs() + rises[1].abs()) * (F::epsilon() * number(roundings / 2.0))
+        + size * (F::epsilon() * number(4.0 * T::MARGIN));
+    let underflow = if size < F::min_positive_value() { size } else { F::min_positive_value() };
+    let overflow = size > F::max_value() * number(0.5);
+    Guess { clear: gap > F::zero(), unsure: (gap.abs() < error + underflow + underflow) | overflow }
 }
 
 #[cold]
 fn exact<T: Fraction>(triple: Triple<T>, raised: [bool; 3]) -> bool {
     let mut terms = [(0_i32, 0_i128); 6];
-    for (index, (value, weight)) in weighted(triple).into_iter().enumerate() {
-        let (mantissa, exponent, sign) = num_traits::Float::integer_decode(value);
+    let (before, after) = (i64::from(triple.steps.0), i64::from(triple.steps.1));
+    let weighted = [(triple.first, after), (triple.middle, -before - after), (triple.last, before)];
+    for (index, (value, weight)) in weighted.into_iter().enumerate() {
+        let (mantissa, exponent, sign) = Float::integer_decode(value.into());
         let size = i128::from(mantissa) * i128::from(weight);
         let exponent = i32::from(exponent);
         terms[index] = (exponent, size * i128::from(sign));

@@ -178,10 +178,10 @@ fn classify<'a, T: Sample>(
         }
         *present = Some(numbers);
     }
-    if !found.whole {
+    let (least, most) = found.range();
+    if found.fraction > T::zeroed().rank() || !least.is_dense() || !most.is_dense() {
         return Ok((T::fractions(values), 0));
     }
-    let (least, most) = found.range();
     narrow(values, least, most.above(least), job)
 }
 
@@ -218,18 +218,19 @@ fn narrow<'a, T: Sample>(
 struct Survey<T: Sample> {
     least: T::Rank,
     most: T::Rank,
-    whole: bool,
+    /// The rank of the greatest fractional part.
+    fraction: T::Rank,
 }
 
 impl<T: Sample> Survey<T> {
-    const EMPTY: Self = Self { least: T::LAST_RANK, most: T::FIRST_RANK, whole: true };
+    const EMPTY: Self = Self { least: T::LAST_RANK, most: T::FIRST_RANK, fraction: T::FIRST_RANK };
 
     #[inline(always)]
     fn of(value: T, is_node: bool) -> Self {
         Self {
             least: if is_node { value.rank() } else { T::LAST_RANK },
             most: if is_node { value.rank() } else { T::FIRST_RANK },
-            whole: !is_node | value.is_whole(),
+            fraction: if is_node { value.fraction().rank() } else { T::FIRST_RANK },
         }
     }
 
@@ -238,7 +239,7 @@ impl<T: Sample> Survey<T> {
         Self {
             least: self.least.min(other.least),
             most: self.most.max(other.most),
-            whole: self.whole & other.whole,
+            fraction: self.fraction.max(other.fraction),
         }
     }
 

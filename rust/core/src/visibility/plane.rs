@@ -7,7 +7,7 @@ use std::ops::Range;
 pub const MOST_PIXELS: usize = i32::MAX as usize;
 
 /// Pixels a task in passes that do a few operations on each.
-const BAND_PIXELS: usize = 1 << 15;
+pub const BAND_PIXELS: usize = 1 << 15;
 
 /// Row-major pixel values.
 ///

@@ -20,8 +20,12 @@ pub trait Sample: Pod + Display + Send + Sync {
     /// `self - least` for whole numbers; arbitrary for others.
     fn above(self, least: Self) -> u64;
 
-    /// Whole, and small enough that its neighbours are whole too.
-    fn is_whole(self) -> bool {
+    /// The size of the fractional part.
+    fn fraction(self) -> Self {
+        Self::zeroed()
+    }
+    /// Whether the type holds every whole number up to this size.
+    fn is_dense(self) -> bool {
         true
     }
     fn is_finite(self) -> bool {
@@ -67,7 +71,7 @@ macro_rules! float_samples {
 
             fn rank(self) -> $signed {
                 let bits = self.to_bits() as $signed;
-                if bits < 0 { bits ^ <$signed>::MAX } else { bits }
+                bits ^ (bits >> (<$signed>::BITS - 1) & <$signed>::MAX)
             }
             fn of_rank(rank: $signed) -> Self {
                 Self::from_bits(Self::from_bits(rank as _).rank() as _)
@@ -75,15 +79,17 @@ macro_rules! float_samples {
             fn above(self, least: Self) -> u64 {
                 // Casts saturate, which keeps them scalar; this form vectorises.
                 let exact = |value: Self| {
-                    let limit = (1_u64 << Self::MANTISSA_DIGITS) as Self;
-                    let value = if value.abs() < limit { value } else { 0.0 };
+                    let value = if value.is_dense() { value } else { 0.0 };
                     // SAFETY: the value is finite and below 2^MANTISSA_DIGITS, which the type holds.
                     unsafe { value.to_int_unchecked::<$signed>() }
                 };
                 (exact(self) - exact(least)) as u64
             }
-            fn is_whole(self) -> bool {
-                (self.trunc() == self) & (self.abs() < (1_u64 << Self::MANTISSA_DIGITS) as Self)
+            fn fraction(self) -> Self {
+                (self - self.trunc()).abs()
+            }
+            fn is_dense(self) -> bool {
+                self.abs() < (1_u64 << Self::MANTISSA_DIGITS) as Self
             }
             fn is_finite(self) -> bool {
                 <$float>::is_finite(self)

@@ -69,17 +69,24 @@ fn encode<const N: usize, W: Window<N>, T: Height>(
         }));
         return;
     }
-    let unsure = vectorized!(_ => slide(values, starts, codes, #[inline(always)] |pixels| {
-        let mut any_unsure = false;
-        let code = W::code(pixels, #[inline(always)] |triple| {
-            let Guess { clear, unsure } = T::guess(triple);
-            any_unsure |= unsure;
-            clear
-        });
-        (code, any_unsure)
-    }));
-    if unsure {
-        slide(values, starts, codes, |pixels| (W::code(pixels, T::clear), false));
+    // In pieces, so that an unsure window sends few others the slow way.
+    const PIECE: usize = 1024;
+    for (piece, codes) in
+        codes.chunks_mut(if size_of::<T>() > 2 { PIECE } else { usize::MAX }).enumerate()
+    {
+        let values = &values[piece * PIECE..];
+        let unsure = vectorized!(_ => slide(values, starts, codes, #[inline(always)] |pixels| {
+            let mut any_unsure = false;
+            let code = W::code(pixels, #[inline(always)] |triple| {
+                let Guess { clear, unsure } = T::guess(triple);
+                any_unsure |= unsure;
+                clear
+            });
+            (code, any_unsure)
+        }));
+        if unsure {
+            slide(values, starts, codes, |pixels| (W::code(pixels, T::clear), false));
+        }
     }
 }
 

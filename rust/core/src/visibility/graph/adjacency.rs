@@ -1,15 +1,18 @@
 //! The whole graph, in compressed sparse rows.
 //!
 //! Degrees come first, so each row's place is known and nothing is allocated for a graph that is
-//! too large. Strips then write their links straight into the rows, which are sorted last.
+//! too large. Strips then write their distant links straight into the rows. A last pass adds each
+//! pixel's adjacent neighbours and sorts its row.
 
 use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::{i32x16, prelude::*};
 
 use super::MOST_HELD_LINKS;
 use super::shared::Shared;
 use crate::visibility::degrees::limited_degrees;
 use crate::visibility::plane::{bands, bands_mut, ranges};
-use crate::visibility::scan::{ALL_LINKS, for_each_strip};
+use crate::visibility::scan::{DISTANT_LINKS, for_each_strip};
 use crate::visibility::{Criterion, Direction, Plane};
 use crate::{Job, Result, memory, vectorized};
 
@@ -48,13 +51,14 @@ pub(super) fn limited_adjacency(
 ) -> Result<Adjacency> {
     let (degrees, links) = limited_degrees(plane, criterion, most_links, job)?;
     let mut starts = memory::zeroed(plane.pixels() + 1)?;
-    // Each start is first held one place late, and filling its row moves it on to the next start.
-    write_starts(&degrees, &mut starts[1..], job)?;
-    drop(degrees);
+    write_starts(&degrees, &mut starts[..plane.pixels()], job)?;
+    starts[plane.pixels()] = 2 * links as i32;
+    let mut cursors = degrees;
+    cursors.copy_from_slice(&starts[..plane.pixels()]);
     let mut neighbors = memory::zeroed(2 * links as usize)?;
-    let (cursors, cells) = (i32::share(&mut starts[1..]), i32::share(&mut neighbors));
+    let (cursors, cells) = (i32::share(&mut cursors), i32::share(&mut neighbors));
     for direction in Direction::ALL {
-        for_each_strip(plane, criterion, direction, ALL_LINKS, job, &|strip, links| {
+        for_each_strip(plane, criterion, direction, DISTANT_LINKS, job, &|strip, links| {
             let pixel = strip.pixel_of_slot();
             let append = |row: usize, neighbor: usize| {
                 let place = i32::update(&cursors[row], |place| place + 1);
@@ -68,7 +72,7 @@ pub(super) fn limited_adjacency(
             Ok(())
         })?;
     }
-    sort_rows(&starts, &mut neighbors, job)?;
+    finish_rows(plane, &starts, &mut neighbors, job)?;
     Ok(Adjacency { starts, neighbors })
 }
 
@@ -85,20 +89,29 @@ fn write_starts(degrees: &[i32], starts: &mut [i32], job: &Job) -> Result<()> {
     Ok(())
 }
 
-fn sort_rows(starts: &[i32], mut neighbors: &mut [i32], job: &Job) -> Result<()> {
-    let parts = ranges(starts.len() - 1, 1 << 10).map(|rows| {
-        let starts = &starts[rows.start..=rows.end];
-        let size = (starts[rows.len()] - starts[0]) as usize;
-        (starts, neighbors.split_off_mut(..size).expect("the rows fill the buffer"))
+fn finish_rows(plane: &Plane, starts: &[i32], mut neighbors: &mut [i32], job: &Job) -> Result<()> {
+    let (height, width) = (plane.height, plane.width);
+    let parts = ranges(plane.pixels(), 1 << 10).map(|pixels| {
+        let size = (starts[pixels.end] - starts[pixels.start]) as usize;
+        (pixels, neighbors.split_off_mut(..size).expect("the rows fill the buffer"))
     });
-    job.map(parts, |(starts, part)| {
-        vectorized!(simd => for bounds in starts.windows(2) {
-            let (start, len) = ((bounds[0] - starts[0]) as usize, (bounds[1] - bounds[0]) as usize);
-            match len {
-                0..=16 if part.len() - start >= 16 => rank_sort::<_, 1>(simd, &mut part[start..], len),
-                0..=32 if part.len() - start >= 32 => rank_sort::<_, 2>(simd, &mut part[start..], len),
-                0..=64 if part.len() - start >= 64 => rank_sort::<_, 4>(simd, &mut part[start..], len),
-                _ => part[start..start + len].sort_unstable(),
+    job.map(parts, |(pixels, mut rest)| {
+        vectorized!(simd => {
+            let (mut row, mut column) = (pixels.start / width, pixels.start % width);
+            let mut scratch = [0; RANKED + 16];
+            for pixel in pixels {
+                let len = (starts[pixel + 1] - starts[pixel]) as usize;
+                let (mut adjacent, mut count) = ([0; 9], 0);
+                for (down, right) in AROUND {
+                    let (y, x) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+                    adjacent[count] = y.wrapping_mul(width).wrapping_add(x) as i32;
+                    count += usize::from(y < height && x < width && plane.is_node(y * width + x));
+                }
+                if len > 0 {
+                    finish_row(simd, rest, len, &adjacent[..count], &mut scratch);
+                }
+                rest = &mut rest[len..];
+                (row, column) = if column + 1 == width { (row + 1, 0) } else { (row, column + 1) };
             }
         });
         Ok(())
@@ -106,26 +119,42 @@ fn sort_rows(starts: &[i32], mut neighbors: &mut [i32], job: &Job) -> Result<()>
     Ok(())
 }
 
-/// Sorts the first `len` numbers, which are distinct, by counting how many are below each.
-#[inline(always)]
-fn rank_sort<S: fearless_simd::Simd, const VECTORS: usize>(
-    simd: S,
-    numbers: &mut [i32],
-    len: usize,
-) {
-    use fearless_simd::{i32x16, prelude::*};
+const AROUND: [(isize, isize); 8] =
+    [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
-    let mut values = [i32x16::splat(simd, 0); VECTORS];
-    let mut ranks = values;
-    for (vector, numbers) in values.iter_mut().zip(numbers.as_chunks::<16>().0) {
-        *vector = i32x16::load_array_ref(simd, numbers);
+/// Rows up to this long are sorted fastest by counting, a vector at a time, what is below each entry.
+const RANKED: usize = 256;
+
+/// Sorts the first `len` of `rest`, of which the last are yet to be filled with `adjacent`.
+#[inline(always)]
+fn finish_row<S: Simd>(
+    simd: S,
+    rest: &mut [i32],
+    len: usize,
+    adjacent: &[i32],
+    scratch: &mut [i32; RANKED + 16],
+) {
+    let distant = len - adjacent.len();
+    if len > RANKED {
+        rest[distant..len].copy_from_slice(adjacent);
+        return rest[..len].sort_unstable();
     }
-    for &number in &numbers[..len] {
-        for (rank, vector) in ranks.iter_mut().zip(values) {
-            *rank -= vector.simd_gt(number).to_vector();
+    match rest.first_chunk::<16>() {
+        Some(sixteen) if distant <= 16 => scratch[..16].copy_from_slice(sixteen),
+        _ => scratch[..distant].copy_from_slice(&rest[..distant]),
+    }
+    match <&[i32; 8]>::try_from(adjacent) {
+        Ok(eight) => scratch[distant..distant + 8].copy_from_slice(eight),
+        Err(_) => scratch[distant..len].copy_from_slice(adjacent),
+    }
+    for first in (0..len).step_by(16) {
+        let values = i32x16::from_slice(simd, &scratch[first..first + 16]);
+        let mut ranks = i32x16::splat(simd, 0);
+        for &other in &scratch[..len] {
+            ranks -= values.simd_gt(other).to_vector();
         }
-    }
-    for index in 0..len {
-        numbers[ranks[index / 16][index % 16] as usize] = values[index / 16][index % 16];
+        for (&rank, &value) in ranks.iter().zip(&scratch[first..len]) {
+            rest[rank as usize] = value;
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! The mean degree of each node's neighbours.
 
 use super::most_visited_links;
-use super::shared::{Shared, add_to_pixels, finish_map};
+use super::shared::{Shared, finish_map};
 use crate::visibility::degrees::limited_degrees;
-use crate::visibility::scan::{ALL_LINKS, for_each_strip};
+use crate::visibility::plane::band_height;
+use crate::visibility::scan::{DISTANT_LINKS, for_each_strip};
 use crate::visibility::{Criterion, Direction, Plane};
-use crate::{Job, Result, memory};
+use crate::{Job, Result, memory, vectorized};
 
-/// Fills `map`, which must hold zeros. A pixel without neighbours keeps its 0.
+/// Writes each pixel's value; that of one without neighbours is 0.
 pub fn neighbor_degree_map(
     plane: &Plane,
     criterion: Criterion,
@@ -15,22 +16,39 @@ pub fn neighbor_degree_map(
     job: &Job,
 ) -> Result<()> {
     let (degrees, _) = limited_degrees(plane, criterion, most_visited_links(plane), job)?;
+    sum_adjacent(&degrees, plane.width, bytemuck::cast_slice_mut(map), job)?;
     let totals = u64::share(bytemuck::cast_slice_mut(map));
     for direction in Direction::ALL {
-        for_each_strip(plane, criterion, direction, ALL_LINKS, job, &|strip, links| {
-            let pixel = strip.pixel_of_slot();
-            // Slots outside the image have no links, so what they read here is never used.
-            let degree = |slot| degrees.get(pixel(slot)).map_or(0, |&degree| degree as u32);
-            let degrees = memory::collect((0..strip.slots() as u32).map(degree))?;
-            let mut sums = memory::zeroed::<u64>(strip.slots())?;
+        for_each_strip(plane, criterion, direction, DISTANT_LINKS, job, &|strip, links| {
+            let (pixel, degrees) = (strip.pixel_of_slot(), &degrees[..totals.len()]);
             for link in links {
-                let (later, earlier) = (link.later as usize, link.earlier as usize);
-                sums[later] += u64::from(degrees[earlier]);
-                sums[earlier] += u64::from(degrees[later]);
+                let (later, earlier) = (pixel(link.later), pixel(link.earlier));
+                u64::update(&totals[later], |total| total + degrees[earlier] as u64);
+                u64::update(&totals[earlier], |total| total + degrees[later] as u64);
             }
-            add_to_pixels(strip, &sums, totals);
             Ok(())
         })?;
     }
-    finish_map(map, &degrees, job, |total, degree| total / degree.max(1.0))
+    finish_map(map, &degrees, job, |total, degree| if degree > 0.0 { total / degree } else { 0.0 })
+}
+
+/// Writes the sum of the degrees around each pixel, to which holes add nothing.
+fn sum_adjacent(degrees: &[i32], width: usize, totals: &mut [u64], job: &Job) -> Result<()> {
+    let rows = band_height(width);
+    job.map(totals.chunks_mut(rows * width).enumerate(), |(band, totals)| {
+        let mut columns = memory::zeroed::<u64>(width + 2)?;
+        vectorized!(_ => for (row, totals) in (band * rows..).zip(totals.chunks_mut(width)) {
+            columns.fill(0);
+            let around = row.saturating_sub(1) * width..degrees.len().min((row + 2) * width);
+            for degrees in degrees[around].chunks(width) {
+                columns[1..].iter_mut().zip(degrees).for_each(|(sum, &degree)| *sum += degree as u64);
+            }
+            let own = totals.iter_mut().zip(&degrees[row * width..]);
+            for ((total, &own), three) in own.zip(columns.windows(3)) {
+                *total = three[0] + three[1] + three[2] - own as u64;
+            }
+        });
+        Ok(())
+    })?;
+    Ok(())
 }

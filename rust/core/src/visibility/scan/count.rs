@@ -30,7 +30,8 @@ pub fn add_distant_degrees(
     let total = AtomicU64::new(0);
     Direction::ALL.into_iter().try_for_each(|direction| {
         for_each_task(plane, criterion, direction, job, |task| {
-            task.scan(&mut Counter { degrees: &shared, most_links, links: 0, total: &total })
+            let alone = task.lines.len() == direction.extent(plane.height, plane.width).0;
+            task.scan(&mut Counter { degrees: &shared, alone, most_links, links: 0, total: &total })
         })
     })
 }
@@ -62,6 +63,8 @@ impl SharedDegrees<'_> {
 
 struct Counter<'a> {
     degrees: &'a SharedDegrees<'a>,
+    /// Whether this task has all the lines, and so the whole map.
+    alone: bool,
     most_links: Option<u64>,
     /// Links not yet added to `total`.
     links: u64,
@@ -178,25 +181,30 @@ impl Collector for Counter<'_> {
                             .sum::<u64>();
                     }
                 }
+                // Wider lanes have room for the sum.
+                let apart = size_of::<L>() <= 2;
+                if apart {
+                    transpose_rows(strip, ahead);
+                } else {
+                    behind.iter_mut().zip(&*ahead).for_each(|(behind, &ahead)| *behind += ahead);
+                }
                 transpose_rows(strip, behind);
-                transpose_rows(strip, ahead);
                 for (index, (behind, ahead)) in behind.iter().zip(ahead).enumerate() {
                     let (first, inside) = strip.run(index);
-                    let (behind, ahead_counts) = (behind.as_slice(), ahead.as_slice());
-                    let sum = |(&behind, &ahead)| L::count(behind) + L::count(ahead);
-                    if inside.len() == behind.len() {
-                        // SAFETY: these pixels lie on this strip's lines, which no other task has.
-                        unsafe {
-                            self.degrees
-                                .add(first as usize, behind.iter().zip(ahead_counts).map(sum))
-                        }
+                    let counts = behind.as_slice().iter().zip(ahead.as_slice());
+                    let counts = counts.map(|(&behind, &ahead)| {
+                        L::count(behind) + if apart { L::count(ahead) } else { 0 }
+                    });
+                    // Lanes outside the image count 0, and a whole vector is quicker than a part.
+                    let fits = first >= 0 && first as usize + strip.lanes <= self.degrees.len;
+                    if inside.len() == strip.lanes || self.alone && fits {
+                        // SAFETY: the pixels are on this task's lines, or there is no other task.
+                        unsafe { self.degrees.add(first as usize, counts) }
                     } else if !inside.is_empty() {
-                        let counts =
-                            behind[inside.clone()].iter().zip(&ahead_counts[inside.clone()]);
-                        // SAFETY: as above.
+                        let counts = counts.take(inside.end).skip(inside.start);
+                        // SAFETY: the pixels are on this task's lines.
                         unsafe {
-                            self.degrees
-                                .add((first + inside.start as isize) as usize, counts.map(sum))
+                            self.degrees.add((first + inside.start as isize) as usize, counts)
                         }
                     }
                     *ahead = Tallies::<S, L>::tally(simd);

@@ -9,7 +9,9 @@ use fearless_simd::prelude::*;
 
 use super::natural::{steepest, veil};
 use super::sweep::Sight;
-use crate::visibility::chord::TAME;
+
+/// Magnitudes at which slopes neither underflow nor overflow. Others put their lane in doubt.
+const TAME: std::ops::Range<f64> = 1e-250..1e250;
 
 /// The relative error of a comparison of slopes: nine roundings of half an epsilon, and one spare.
 const ERROR: f64 = 5.0 * f64::EPSILON;
@@ -99,10 +101,16 @@ impl<S: Simd> Sight<S> for Fractions {
     }
 
     #[inline(always)]
-    fn may_see(self, viewer: &Viewer<S>, top: S::f64s, nearness: [f64; 2]) -> S::mask64s {
+    fn may_see(
+        self,
+        viewer: &Viewer<S>,
+        top: S::f64s,
+        nearness: [f64; 2],
+        limit: S::f64s,
+    ) -> S::mask64s {
         let (rise, depth) = self.rise(viewer, top);
         let slope = inflated::<S>(steepest::<S, f64>(rise + depth, nearness));
-        (slope + viewer.noise).simd_gt(viewer.horizon)
+        self.is_open(viewer, slope.min(limit))
     }
 
     #[inline(always)]

@@ -41,9 +41,9 @@ impl<S: Simd, L: Lane> Sight<S> for Horizontal<L> {
     #[inline(always)]
     fn look(self, viewer: &mut Self::Viewer, target: Vector<L, S>, _: L) -> Mask<L, S> {
         // Capped at the viewer's height, the horizon rises exactly when there is a link.
-        let raised = viewer.horizon.max(target.min(viewer.height));
-        let seen = raised.simd_ne(viewer.horizon);
-        viewer.horizon = raised;
+        let capped = target.min(viewer.height);
+        let seen = capped.simd_gt(viewer.horizon);
+        viewer.horizon = viewer.horizon.max(capped);
         seen
     }
 
@@ -53,8 +53,14 @@ impl<S: Simd, L: Lane> Sight<S> for Horizontal<L> {
     }
 
     #[inline(always)]
-    fn may_see(self, viewer: &Self::Viewer, top: Vector<L, S>, _: [L; 2]) -> Mask<L, S> {
-        top.simd_gt(viewer.horizon)
+    fn may_see(
+        self,
+        viewer: &Self::Viewer,
+        top: Vector<L, S>,
+        _: [L; 2],
+        limit: Vector<L, S>,
+    ) -> Mask<L, S> {
+        Sight::<S>::is_open(self, viewer, top.min(limit))
     }
 
     #[inline(always)]

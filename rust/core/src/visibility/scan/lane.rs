@@ -10,7 +10,7 @@ pub trait Lane: SimdElement + Send + Sync + 'static {
     /// No pixel is above it.
     const TOP: Self;
 
-    /// Converts a pixel, which the choice of lane type makes exact.
+    /// Converts a pixel, keeping differences exactly if the lane type was chosen to hold it.
     fn of(pixel: impl Pixel) -> Self;
     fn reciprocal(distance: usize) -> Self;
     /// Reads a count, which is unsigned and as wide as the lane.
@@ -26,7 +26,7 @@ pub type Mask<L, S> = <Vector<L, S> as SimdBase<S>>::Mask;
 pub type Counts<L, S> = <Mask<L, S> as SimdMask<S>>::Ints;
 
 macro_rules! lanes {
-    ($($lane:ty: $vector:ident, $unsigned:ty, $bottom:expr, $top:expr;)+) => {$(
+    ($($lane:ty: $vector:ident, $unsigned:ty, $bottom:expr, $top:expr, $of:expr;)+) => {$(
         impl Lane for $lane {
             type Vector<S: Simd> = S::$vector;
             const BOTTOM: Self = $bottom;
@@ -34,7 +34,7 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn of(pixel: impl Pixel) -> Self {
-                pixel.as_()
+                $of(pixel.as_())
             }
             #[inline(always)]
             fn reciprocal(distance: usize) -> Self {
@@ -48,9 +48,10 @@ macro_rules! lanes {
     )+};
 }
 
+// Integers are shifted to be signed, which is all that x86 compared before AVX-512.
 lanes! {
-    u8: u8s, u8, 0, u8::MAX;
-    u16: u16s, u16, 0, u16::MAX;
-    f32: f32s, u32, f32::NEG_INFINITY, f32::INFINITY;
-    f64: f64s, u64, f64::NEG_INFINITY, f64::INFINITY;
+    i8: i8s, u8, i8::MIN, i8::MAX, |pixel: u8| pixel as i8 ^ i8::MIN;
+    i16: i16s, u16, i16::MIN, i16::MAX, |pixel: u16| pixel as i16 ^ i16::MIN;
+    f32: f32s, u32, f32::NEG_INFINITY, f32::INFINITY, |pixel: f32| pixel;
+    f64: f64s, u64, f64::NEG_INFINITY, f64::INFINITY, |pixel: f64| pixel;
 }

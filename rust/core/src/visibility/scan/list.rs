@@ -28,6 +28,7 @@ impl Link {
 }
 
 pub const ALL_LINKS: Range<usize> = 1..usize::MAX;
+pub const DISTANT_LINKS: Range<usize> = 2..usize::MAX;
 
 /// Calls `visit` with each strip in one direction and its links of the given lengths, in parallel.
 ///
@@ -119,20 +120,6 @@ impl<S: Simd, L: Lane> Sink<S, L> for Pairs {
     fn finish_targets(&mut self, _: usize, _: [(); GROUP]) {}
 }
 
-/// For each byte, the places of its set bits.
-static BIT_PLACES: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        let (byte, place) = (index / 8, index % 8);
-        if byte >> place & 1 == 1 {
-            table[byte][(byte & ((1 << place) - 1) as usize).count_ones() as usize] = place as u8;
-        }
-        index += 1;
-    }
-    table
-};
-
 impl Collector for Lister<'_> {
     type Sink<S: Simd, L: Lane> = Pairs;
 
@@ -151,24 +138,29 @@ impl Collector for Lister<'_> {
             #[inline(always)]
             || {
                 let lanes = strip.lanes as u32;
+                let lane_numbers = S::u8s::from_fn(simd, |lane| lane as u8);
                 let mut count = self.count;
                 for pair in &sink.pairs[..std::mem::take(&mut sink.count)] {
-                    if !self.distances.contains(&((pair.later - pair.earlier) as usize)) {
-                        continue;
+                    let wanted = self.distances.contains(&((pair.later - pair.earlier) as usize));
+                    let linked = if wanted { pair.lanes & !doubts } else { 0 };
+                    let numbers = lane_numbers.compress(S::mask8s::from_bitmask(simd, linked));
+                    let (later, earlier) = ((pair.later - 1) * lanes, (pair.earlier - 1) * lanes);
+                    let end = count + linked.count_ones() as usize;
+                    make_room(&mut self.links, end + 16, Link { later, earlier })?;
+                    // Sixteen at a time, writing past the end, so that the loop seldom repeats.
+                    for sixteen in numbers.as_slice().as_chunks::<16>().0 {
+                        for (link, &lane) in self.links[count..count + 16].iter_mut().zip(sixteen) {
+                            *link = Link {
+                                later: later + u32::from(lane),
+                                earlier: earlier + u32::from(lane),
+                            };
+                        }
+                        count += 16;
+                        if count >= end {
+                            break;
+                        }
                     }
-                    make_room(&mut self.links, count + 64 + 8, Link { later: 0, earlier: 0 })?;
-                    let bytes = (pair.lanes & !doubts).to_le_bytes();
-                    // Eight lanes at a time, writing ahead, so that no branch depends on the data.
-                    for (part, &byte) in (0..).zip(&bytes[..Mask::<L, S>::LEN.div_ceil(8)]) {
-                        let later = (pair.later - 1) * lanes + 8 * part;
-                        let earlier = (pair.earlier - 1) * lanes + 8 * part;
-                        let links = BIT_PLACES[usize::from(byte)].map(|place| Link {
-                            later: later + u32::from(place),
-                            earlier: earlier + u32::from(place),
-                        });
-                        self.links[count..count + 8].copy_from_slice(&links);
-                        count += byte.count_ones() as usize;
-                    }
+                    count = end;
                 }
                 self.count = count;
                 Ok(())

@@ -19,7 +19,7 @@ pub use count::add_distant_degrees;
 use fractions::Fractions;
 use horizontal::Horizontal;
 use lane::{Lane, Vector};
-pub use list::{ALL_LINKS, Link, for_each_strip};
+pub use list::{ALL_LINKS, DISTANT_LINKS, Link, for_each_strip};
 use natural::Natural;
 use sweep::{GROUP, Sight, Sink, Terrain};
 use tiles::MOST_LANES;
@@ -27,7 +27,7 @@ use tiles::MOST_LANES;
 use super::Criterion;
 use super::chord::Fraction;
 use super::lines::{Direction, Strip};
-use super::plane::{Plane, Values, ranges, with_values};
+use super::plane::{BAND_PIXELS, Plane, Values, ranges, with_values};
 use crate::{Job, Result, memory, vectorized};
 
 /// Strips take some 300 bytes a position, however few lanes they fill. Lines that are longer than
@@ -71,7 +71,8 @@ fn for_each_task(
     work: impl Fn(Task) -> Result<()> + Sync,
 ) -> Result<()> {
     let (lines, length) = direction.extent(plane.height, plane.width);
-    let share = if job.threads() == 1 { lines } else { lines.div_ceil(16 * job.threads()) };
+    let alone = job.threads() == 1 || plane.pixels() <= BAND_PIXELS;
+    let share = if alone { lines } else { lines.div_ceil(16 * job.threads()) };
     let size = if is_thin(lines, length) { 1 } else { share.next_multiple_of(MOST_LANES) };
     if length > 1 {
         job.map(ranges(lines, size), |lines| {
@@ -99,8 +100,8 @@ impl Task<'_> {
             _ if is_thin(lines, length) || span >> f64::MANTISSA_DIGITS > 0 => {
                 self.scan_singly(collector)
             }
-            (Criterion::Horizontal, Values::U8(_)) => with!(Horizontal::<u8>::default()),
-            (Criterion::Horizontal, Values::U16(_)) => with!(Horizontal::<u16>::default()),
+            (Criterion::Horizontal, Values::U8(_)) => with!(Horizontal::<i8>::default()),
+            (Criterion::Horizontal, Values::U16(_)) => with!(Horizontal::<i16>::default()),
             (Criterion::Horizontal, Values::F32(_)) => with!(Horizontal::<f32>::default()),
             (Criterion::Horizontal, _) => with!(Horizontal::<f64>::default()),
             (Criterion::Natural, Values::F32(_)) => with!(Fractions { margin: f32::MARGIN }),
@@ -128,7 +129,7 @@ impl Task<'_> {
         let lanes = Vector::<K::Lane, S>::LEN;
         let longest = self.direction.extent(self.plane.height, self.plane.width).1;
         let capacity = longest + lanes + 2 * GROUP;
-        let mut terrain = Terrain::new(simd, capacity)?;
+        let mut terrain = Terrain::new(simd, capacity, self.plane.present.is_some())?;
         let mut sink = C::sink(simd, capacity)?;
         for first_line in self.lines.clone().step_by(lanes) {
             self.job.check()?;

@@ -86,8 +86,14 @@ where
     }
 
     #[inline(always)]
-    fn may_see(self, viewer: &Self::Viewer, top: Vector<L, S>, nearness: [L; 2]) -> Mask<L, S> {
-        steepest::<S, L>(top - viewer.height, nearness).simd_gt(viewer.horizon)
+    fn may_see(
+        self,
+        viewer: &Self::Viewer,
+        top: Vector<L, S>,
+        nearness: [L; 2],
+        limit: Vector<L, S>,
+    ) -> Mask<L, S> {
+        steepest::<S, L>(top - viewer.height, nearness).min(limit).simd_gt(viewer.horizon)
     }
 
     #[inline(always)]

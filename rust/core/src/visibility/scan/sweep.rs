@@ -47,12 +47,13 @@ pub trait Sight<S: Simd>: Copy {
     /// Whether anything within the limit could still be seen.
     fn is_open(self, viewer: &Self::Viewer, limit: Vector<Self::Lane, S>) -> Mask<Self::Lane, S>;
 
-    /// Whether a block no higher than `top` could matter; `nearness` is that of its two ends.
+    /// Whether a block within `top` and the limit could matter; `nearness` is that of its two ends.
     fn may_see(
         self,
         viewer: &Self::Viewer,
         top: Vector<Self::Lane, S>,
         nearness: [Self::Lane; 2],
+        limit: Vector<Self::Lane, S>,
     ) -> Mask<Self::Lane, S>;
 
     /// Notes a block that the viewer passes unseen.
@@ -116,16 +117,18 @@ pub struct Terrain<S: Simd, L: Lane> {
     blocks: Vec<Block<Vector<L, S>>>,
     /// One over each distance.
     nearness: Vec<L>,
+    masked: bool,
 }
 
 impl<S: Simd, L: Lane> Terrain<S, L> {
-    pub fn new(simd: S, capacity: usize) -> Result<Self> {
+    pub fn new(simd: S, capacity: usize, masked: bool) -> Result<Self> {
         let bottom = Vector::<L, S>::splat(simd, L::BOTTOM);
         Ok(Self {
             values: memory::filled(capacity, bottom)?,
             bounds: memory::filled(capacity, bottom)?,
             blocks: memory::filled(2 * capacity / GROUP, Block { top: bottom, bound: bottom })?,
             nearness: memory::collect((0..capacity).map(L::reciprocal))?,
+            masked,
         })
     }
 
@@ -218,43 +221,42 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
         let mut cursor = Cursor::before(group);
         while let Some(leaves) = cursor.leaves() {
             let block = self.blocks[cursor.block()];
-            let block_top = sight.veil(block.top, limit);
             let near = window::<_, GROUP>(&self.nearness, first + 1 - leaves.end * GROUP);
             let far = window::<_, GROUP>(&self.nearness, first - leaves.start * GROUP);
-            let mut open = Mask::<L, S>::splat(simd, false);
-            let mut wanted = open;
-            unrolled!(v => {
-                let is_open = sight.is_open(&viewers[v], limit);
-                open |= is_open;
-                wanted |= is_open & sight.may_see(&viewers[v], block_top, [near[v], far[v]]);
-            });
-            if !wanted.any_true() {
-                if !open.any_true() {
+            let mut any = Mask::<L, S>::splat(simd, false);
+            unrolled!(v => any |= sight.may_see(&viewers[v], block.top, [near[v], far[v]], limit));
+            if !any.any_true() {
+                unrolled!(v => any |= sight.is_open(&viewers[v], limit));
+                if !any.any_true() {
                     break;
                 }
-                unrolled!(v => sight.skip(&mut viewers[v], block_top, [near[v], far[v]], limit));
+                unrolled!(v => sight.skip(&mut viewers[v], block.top, [near[v], far[v]], limit));
                 limit = limit.min(block.bound);
                 cursor.skip();
                 continue;
             }
             for leaf in cursor.enter().rev() {
                 let start = leaf * GROUP;
-                let values = window::<_, GROUP>(&self.values, start);
-                let bounds = window::<_, GROUP>(&self.bounds, start);
+                let mut values = *window::<_, GROUP>(&self.values, start);
+                // Without a mask, only holes lie behind a hole.
+                if self.masked {
+                    let (bounds, mut limit) = (window::<_, GROUP>(&self.bounds, start), limit);
+                    for (value, &bound) in values.iter_mut().zip(bounds).rev() {
+                        *value = sight.veil(*value, limit);
+                        limit = limit.min(bound);
+                    }
+                }
                 let nearness =
                     window::<_, { 2 * GROUP - 1 }>(&self.nearness, first + 1 - GROUP - start);
                 let mut targets = [T::tally(simd); GROUP];
                 sink.reserve()?;
-                unrolled!(back => {
+                unrolled!(back => unrolled!(v => {
                     let t = GROUP - 1 - back;
-                    let target = sight.veil(values[t], limit);
-                    unrolled!(v => {
-                        let seen = sight.look(&mut viewers[v], target, nearness[v + back]);
-                        sink.link((first + v, &mut tallies[v]), (start + t, &mut targets[t]), seen);
-                    });
-                    limit = limit.min(bounds[t]);
-                });
+                    let seen = sight.look(&mut viewers[v], values[t], nearness[v + back]);
+                    sink.link((first + v, &mut tallies[v]), (start + t, &mut targets[t]), seen);
+                }));
                 sink.finish_targets(start, targets);
+                limit = limit.min(self.blocks[2 * leaf].bound);
             }
         }
 
