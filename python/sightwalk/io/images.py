@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from io import BufferedReader
+from typing import cast
 
 from sightwalk._options import one_of
 from sightwalk.io.errors import FileContentError, StrPath, reading
@@ -77,7 +78,7 @@ def read_pictures(
     if pages is not None:
         one_of("pages", pages, PAGE_ROLES)
     with open(path, "rb", _HEAD_BYTES) as file, reading(path):  # noqa: PTH123 (quicker)
-        opened = _open(file, pages, indices)
+        opened = _open(cast(BufferedReader, file), pages, indices)
         pictures = opened.pictures(pages)
         for number, picture in enumerate(pictures, 1):
             yield (number if len(pictures) > 1 else None), opened.picture(picture)

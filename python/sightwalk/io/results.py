@@ -152,6 +152,7 @@ def _regrouped(blocks: Iterable[Block], n_rows: int, order: Literal["C", "F"]) -
             if len(rows) == n_rows:
                 yield rows, group
                 rows = []
+                del group
     if rows:
         yield rows, group[: len(rows)]
 
@@ -172,6 +173,7 @@ def _write_parquet(
     ) as writer:
         for rows, values in _regrouped(blocks, _ROWS_A_GROUP, "F"):
             writer.write_table(pa.table([*zip(*rows, strict=True), *values.T], schema=schema))
+            # Freed before the next group is made, which then takes its place in memory.
             del values
 
 

@@ -160,7 +160,7 @@ def _no_data_value(text: str, dtype: np.dtype[Any]) -> float:
 
 def _inverted(image: Image, bits: int) -> Image:
     if image.dtype.kind == "u":
-        return image ^ np.array(2**bits - 1, image.dtype)
+        return np.array(2**bits - 1 - image, image.dtype)
     return -image if image.dtype.kind == "f" else ~image
 
 
