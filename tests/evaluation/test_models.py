@@ -112,6 +112,18 @@ def test_a_model_of_masked_objects_asks_for_masks(folder, tmp_path, save):
         model.predict(folder)
 
 
+def test_answers_line_up_with_a_list_of_files(model, folder):
+    classes = ["plain", "across", "down"]
+    answers = sw.load_model(model).predict([folder / name / "0.png" for name in classes])
+    assert answers.labels.tolist() == classes
+
+
+def test_a_model_of_colour_arrays_reads_a_grey_file(texture, folder):
+    images = [np.dstack([texture(kind % 2, 48)] * 3) for kind in range(12)]
+    model = sw.train(images, ["plain", "down"] * 6, method="visibility")
+    assert model.predict(folder / "down/0.png").labels.tolist() == ["down"]
+
+
 def test_other_channels_are_refused(model, texture):
     with pytest.raises(ValueError, match="number of channels"):
         sw.load_model(model).predict([np.dstack([texture(0), texture(1)])])

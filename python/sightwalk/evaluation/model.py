@@ -1,7 +1,9 @@
 """A trained method, ready to classify new samples."""
 
+import os
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,8 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from sightwalk import batch, evaluation
+from sightwalk.batch.discovery import find_files
+from sightwalk.evaluation.cross_validation import one_blas_thread
 from sightwalk.evaluation.predictions import Predictions, pooled
 from sightwalk.evaluation.samples import Stages, silent
 from sightwalk.evaluation.scorer import Scorer
@@ -39,7 +43,7 @@ class Model:
     extractor : Extractor
     feature_names : list of str
     channels : int or None
-        How many channels the training files were read with.
+        How many channels the training images had.
     sampling : Sampling
         The tiles, pages and kind of outline used in training; `predict` uses them too.
     needs_masks : bool
@@ -79,8 +83,8 @@ class Model:
         Parameters
         ----------
         data : path, paths, or sequence of arrays
-            Folders, files or globs are cut as in training, and answered in the order of their
-            names. Each array is one sample.
+            Folders, files or globs are cut as in training. Each array is one sample. A list of
+            files or arrays is answered in its own order.
         sampling : Sampling, optional
             The masks of these files, and whatever should differ from training.
         per_tile : bool
@@ -93,22 +97,22 @@ class Model:
         if not all(map(is_path, items)):
             if sampling is not None:
                 raise ValueError("sampling cuts files, but each array is one sample")
-            (extractor,) = batch.configured([self.extractor], {"n_jobs": n_jobs})
             rows = [batch.Row(f"item {index}") for index in range(len(items))]
-            probabilities = self._probabilities(*extractor.extract(items))
+            probabilities = _Classifying(self, n_jobs).extract(items)[0]
             return Predictions(rows, self.classes, probabilities, record)
 
         sampling = self._sampling_with(sampling or batch.Sampling())
-        with progress("Predicting") as report:
+        with one_blas_thread(), progress("Predicting") as report:
             found = batch.collect(
                 items,
-                [self.extractor],
+                [_Classifying(self)],
                 sampling,
                 channels=self.channels,
                 n_jobs=n_jobs,
                 progress=report,
             )
-        rows, probabilities = found.rows, self._probabilities(found.features[0], found.names[0])
+        order = _order_given(items, found.rows)
+        rows, probabilities = [found.rows[index] for index in order], found.features[0][order]
         if not per_tile:
             rows, probabilities = pooled(rows, probabilities)
         record["sampling"] = asdict(sampling)
@@ -140,11 +144,37 @@ class Model:
             kind=self.sampling.kind if given.kind == "auto" else given.kind,
         )
 
-    def _probabilities(self, features: Features, names: list[str]) -> Features:
-        if names != self.feature_names:
+
+class _Classifying(Extractor):
+    """A model as an extractor of probabilities, so that a long batch never piles up features."""
+
+    def __init__(self, model: Model, n_jobs: int | None = -1) -> None:
+        self.model = model
+        self.n_jobs = n_jobs
+        self.takes = model.extractor.takes  # type: ignore[misc]
+
+    def extract(self, X: Any) -> tuple[Features, list[str]]:
+        model = self.model
+        (extractor,) = batch.configured([model.extractor], {"n_jobs": self.n_jobs})
+        features, names = extractor.extract(X)
+        if names != model.feature_names:
             raise ValueError(
                 f"these samples give other features ({len(names)}) than the model was trained on "
-                f"({len(self.feature_names)}): the number of channels must be the same, and a "
-                f"model from sightwalk {self.training.version} may need training again"
+                f"({len(model.feature_names)}): the number of channels must be the same, and a "
+                f"model from sightwalk {model.training.version} may need training again"
             )
-        return np.asarray(softmax(self.sharpness * self.scorer.scores(features), axis=1))
+        scores = model.scorer.scores(features)
+        return softmax(model.sharpness * scores, axis=1), self._feature_names()
+
+    def _feature_names(self) -> list[str]:
+        return [str(name) for name in self.model.classes]
+
+
+def _order_given(inputs: list[StrPath], rows: list[batch.Row]) -> list[int]:
+    """A batch sorts its files, but the answers to a list of files must line up with it."""
+    paths = [os.path.normpath(Path(each).absolute()) for each in inputs]
+    if not all(Path(path).is_file() for path in paths):
+        return list(range(len(rows)))
+    places = {path: place for place, path in enumerate(paths)}
+    ranks = {file.name: places[file.path] for file in find_files(paths, ()).files}
+    return sorted(range(len(rows)), key=lambda index: ranks[rows[index].file])

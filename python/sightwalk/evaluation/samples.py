@@ -35,7 +35,7 @@ class Samples:
     features, names : list
         For each extractor, an (n, F) array and the F names.
     channels : int or None
-        How many channels the files were read with.
+        How many channels the images have; None for outlines.
     pictures : callable
         Yields the given indices with their images or (N, 2) points.
     notes : list of str
@@ -149,5 +149,7 @@ def _from_items(
             item = items[index]
             yield index, io.read_image(item) if is_path(item) else np.asanyarray(item)
 
-    features = [tables[slot] for slot in slots]
-    return Samples(rows, classes[truth], features, [names[slot] for slot in slots], None, pictures)
+    takes_images = any(extractor.takes == "image" for extractor in extractors)
+    channels = np.atleast_3d(next(pictures([0]))[1]).shape[2] if takes_images else None
+    features, columns = [tables[slot] for slot in slots], [names[slot] for slot in slots]
+    return Samples(rows, classes[truth], features, columns, channels, pictures)
