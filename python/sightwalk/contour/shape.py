@@ -11,7 +11,7 @@ from sightwalk import _core
 from sightwalk._options import job_count
 from sightwalk.contour.points import as_points, encode_each
 
-_MEASURES = ("degree", "bend", "lean", "pull", "stretch", "twist")
+_MEASURES = ("degree", "flow", "bend", "lean", "pull", "stretch", "twist")
 _THRESHOLDS = (0.08, 0.13, 0.22, 0.36, 0.6, 1.0, 1.6, 2.7)
 _BANDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 31, 41, 65)
 
@@ -38,8 +38,8 @@ def boundary(points: ArrayLike) -> NDArray[np.float64]:
     [[3.0, 3.0], [1.0, 3.0], [1.0, 1.0], [3.0, 1.0]]
     """
     array = as_points(points)
-    path = _core.contour_boundary(array.astype(np.float64) if array.dtype.kind == "u" else array)
-    return path.reshape(-1, 2)
+    signed = array.astype(np.float64) if array.dtype.kind == "u" else array
+    return _core.contour_boundary(signed, restored=True).reshape(-1, 2)
 
 
 def shape_descriptors(
@@ -59,13 +59,13 @@ def shape_descriptors(
 
     Returns
     -------
-    (n, 3528) array
+    (n, 4340) array
         The columns that `shape_descriptor_names` names.
 
     Examples
     --------
     >>> shape_descriptors([[(0, 0), (0, 1), (2, 3)]]).shape
-    (1, 3528)
+    (1, 4340)
     """
     table = _core.shape_features(encode_each(contours), job_count(n_jobs))
     return table.reshape(-1, len(shape_descriptor_names()))

@@ -1,5 +1,5 @@
 """The definitions in plain Python with exact arithmetic: slow, and easy to check by eye."""
 
-from . import contour, multiplex, texture, visibility
+from . import boundary, contour, multiplex, shape, texture, visibility
 
-__all__ = ["contour", "multiplex", "texture", "visibility"]
+__all__ = ["boundary", "contour", "multiplex", "shape", "texture", "visibility"]

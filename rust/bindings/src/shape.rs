@@ -13,9 +13,13 @@ const NS_A_SHAPE: u64 = 700_000;
 const NS_AN_ANGLE: u64 = 25;
 
 #[pyfunction]
-fn contour_boundary<'py>(py: Python<'py>, contour: Contour) -> PyResult<Bound<'py, PyArray1<f64>>> {
+fn contour_boundary<'py>(
+    py: Python<'py>,
+    contour: Contour,
+    restored: bool,
+) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let points = contour.points()?;
-    let path = gateway::run(py, 1, NS_A_SHAPE, |job| shape::boundary(points, job))?;
+    let path = gateway::run(py, 1, NS_A_SHAPE, |job| shape::boundary(points, restored, job))?;
     Ok(path.into_flattened().into_pyarray(py))
 }
 

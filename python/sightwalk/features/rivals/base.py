@@ -5,7 +5,8 @@ from abc import abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from sightwalk.contour import boundary
+from sightwalk import _core
+from sightwalk.contour.points import encode
 from sightwalk.features.base import Features, map_items
 from sightwalk.features.outline_base import OutlineFeatures, Points
 
@@ -35,12 +36,8 @@ class Rival(OutlineFeatures):
 
 def even_path(points: Points) -> NDArray[np.complex128]:
     """Return the boundary, scaled to length 1, as evenly spaced complex numbers about zero."""
-    corners = boundary(points) / 2
-    corners -= corners[0]
-    corners /= np.abs(corners).max() or 1
-    path = np.append(corners @ [1, 1j], 0)
+    corners = _core.contour_boundary(encode(points), restored=False).view(np.complex128)
+    path = np.append(corners, corners[0])
     along = np.append(0, np.abs(np.diff(path)).cumsum())
-    if along[-1] == 0:
-        raise ValueError(f"points must differ by more than rounding, got all near {points[0]}")
     samples = np.interp(np.arange(SAMPLES) / SAMPLES, along / along[-1], path / along[-1])
     return np.asarray(samples - samples.mean())

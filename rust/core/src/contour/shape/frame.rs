@@ -61,10 +61,9 @@ impl Frame {
         }
     }
 
-    pub fn restore(&self, point: Point) -> [f64; 2] {
+    pub fn restore(&self, point: Point) -> Point {
         let offset = (point * self.farthest / RADIUS + self.centre) * self.extent;
-        let given = (self.corner + offset) * self.unit;
-        [given.re, given.im]
+        (self.corner + offset) * self.unit
     }
 }
 

@@ -1,8 +1,8 @@
 //! What each vertex's neighbourhood looks like, in the network with soft links.
 //!
 //! At threshold t, a link of length d weighs (1 - d²/t²)². A neighbourhood is summed up by its
-//! weight, the offset of its centre and its elongation. The last two have a direction, which is
-//! read against the outline's tangent and against the ray from the shape's centre.
+//! weight, its mean tangent, the offset of its centre and its elongation. Directions are read
+//! against the vertex's own tangent and against the ray from the shape's centre.
 
 use num_complex::Complex64 as Point;
 
@@ -11,7 +11,7 @@ use super::ring::VERTICES;
 
 /// In units of the ring's radius.
 const THRESHOLDS: [f64; 8] = [0.08, 0.13, 0.22, 0.36, 0.6, 1.0, 1.6, 2.7];
-const MEASURES: usize = 6;
+const MEASURES: usize = 7;
 pub const SERIES: usize = MEASURES * THRESHOLDS.len();
 /// Vertices handled at once, one in each lane of a vector.
 const LANES: usize = 8;
@@ -26,14 +26,18 @@ pub type Row = [f64; SERIES];
 
 #[inline(always)]
 pub fn of(ring: &[Point]) -> Vec<Row> {
+    let tangents: [Point; VERTICES] = std::array::from_fn(|vertex| {
+        let chord = ring[(vertex + 2) % VERTICES] - ring[(vertex + VERTICES - 2) % VERTICES];
+        direction(chord, TANGENT_SOFTNESS)
+    });
     let mut rows = vec![[0.0; SERIES]; VERTICES];
     for (level, threshold) in THRESHOLDS.into_iter().enumerate() {
         let scaled: Vec<Point> = ring.iter().map(|point| point / threshold).collect();
         for (block, centres) in scaled.as_chunks::<LANES>().0.iter().enumerate() {
-            let sums = moments(centres, &scaled);
+            let sums = moments(centres, &scaled, &tangents);
             for lane in 0..LANES {
                 let vertex = block * LANES + lane;
-                let values = measures(sums.map(|sum| sum[lane]), ring, vertex);
+                let values = measures(sums.map(|sum| sum[lane]), ring[vertex], tangents[vertex]);
                 for (measure, value) in values.into_iter().enumerate() {
                     rows[vertex][measure * THRESHOLDS.len() + level] = value;
                 }
@@ -43,20 +47,20 @@ pub fn of(ring: &[Point]) -> Vec<Row> {
     rows
 }
 
-/// The weighted sums of 1, x, y, x², xy and y² over the points within 1 of each centre.
+/// The weighted sums of 1, the tangent, x, y, x², xy and y² over the points within 1 of each centre.
 ///
 /// Each lane adds in the same order on every back end, so all give the same bits.
 #[inline(always)]
-fn moments(centres: &[Point; LANES], points: &[Point]) -> [[f64; LANES]; 6] {
+fn moments(centres: &[Point; LANES], points: &[Point], tangents: &[Point]) -> [[f64; LANES]; 8] {
     let (across, up) = (centres.map(|centre| centre.re), centres.map(|centre| centre.im));
-    let mut sums = [[0.0; LANES]; 6];
-    for point in points {
+    let mut sums = [[0.0; LANES]; 8];
+    for (point, tangent) in points.iter().zip(tangents) {
         for lane in 0..LANES {
             let (x, y) = (point.re - across[lane], point.im - up[lane]);
             let room = 1.0 - x * x - y * y;
             let weight = if room > 0.0 { room * room } else { 0.0 };
-            let terms =
-                [weight, weight * x, weight * y, weight * x * x, weight * x * y, weight * y * y];
+            let (flow, wx, wy) = (tangent * weight, weight * x, weight * y);
+            let terms = [weight, flow.re, flow.im, wx, wy, wx * x, wx * y, wy * y];
             for (sum, term) in sums.iter_mut().zip(terms) {
                 sum[lane] += term;
             }
@@ -65,20 +69,17 @@ fn moments(centres: &[Point; LANES], points: &[Point]) -> [[f64; LANES]; 6] {
     sums
 }
 
-/// Degree, bend, lean, pull, stretch and twist.
+/// Degree, flow, bend, lean, pull, stretch and twist.
 #[inline(always)]
-fn measures(
-    [degree, x, y, xx, xy, yy]: [f64; 6],
-    ring: &[Point],
-    vertex: usize,
-) -> [f64; MEASURES] {
+fn measures(sums: [f64; 8], place: Point, tangent: Point) -> [f64; MEASURES] {
+    let [degree, flow_x, flow_y, x, y, xx, xy, yy] = sums;
     let offset = Point::new(x, y) / degree;
     let spread = (xx + yy) / degree - offset.norm_sqr() + LEAST_SPREAD;
     let elongation = (Point::new(xx - yy, 2.0 * xy) / degree - offset * offset) / spread;
-    let chord = ring[(vertex + 2) % VERTICES] - ring[(vertex + VERTICES - 2) % VERTICES];
-    let tangent = direction(chord, TANGENT_SOFTNESS).conj();
-    let ray = direction(ring[vertex], RAY_SOFTNESS).conj();
-    let along_ray = elongation * ray * ray;
-    let lean = (elongation * tangent * tangent).im;
-    [degree.ln(), (offset * tangent).im, lean, (offset * ray).re, along_ray.re, along_ray.im]
+
+    let (to_tangent, to_ray) = (tangent.conj(), direction(place, RAY_SOFTNESS).conj());
+    let flow = (Point::new(flow_x, flow_y) * to_tangent).re / degree;
+    let (bend, lean) = ((offset * to_tangent).im, (elongation * to_tangent * to_tangent).im);
+    let Point { re: stretch, im: twist } = elongation * to_ray * to_ray;
+    [degree.ln(), flow, bend, lean, (offset * to_ray).re, stretch, twist]
 }

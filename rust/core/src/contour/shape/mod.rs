@@ -20,11 +20,13 @@ use crate::{Job, Result, memory, vectorized};
 
 pub use self::pooling::FEATURES;
 
-/// The closed path round the outside of the points, in their own coordinates.
-pub fn boundary(points: Points, job: &Job) -> Result<Vec<[f64; 2]>> {
+/// The closed path round the outside of the points: in their own coordinates if `restored`, else
+/// in the standard frame, where no digits are lost however far off or small the shape is.
+pub fn boundary(points: Points, restored: bool, job: &Job) -> Result<Vec<[f64; 2]>> {
     let (frame, vertices) = Frame::new(points)?;
     let path = Boundary::new(&vertices, job)?.path;
-    memory::collect(path.into_iter().map(|point| frame.restore(point)))
+    let placed = path.into_iter().map(|point| if restored { frame.restore(point) } else { point });
+    memory::collect(placed.map(|point| [point.re, point.im]))
 }
 
 /// One row of [`FEATURES`] for each contour.
