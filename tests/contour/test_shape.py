@@ -29,6 +29,8 @@ DAMAGED = {
     "scattered": CURVE[::6] + RANDOM.uniform(-3, 3, (500, 2)),
     "dashed": pixels(CURVE[np.arange(3000) % 100 < 70]),
     "open": pixels(CURVE[200:]),
+    "open and thick": pixels((CURVE + RANDOM.uniform(-1.5, 1.5, CURVE.shape))[200:]),
+    "open and scattered": CURVE[200::6] + RANDOM.uniform(-2, 2, (467, 2)),
     "dusty": np.vstack([pixels(CURVE), [(150, 150), (-120, 90)]]),
     "veined": np.vstack([pixels(CURVE), [(row, 0) for row in range(-70, 70)]]),
     "filled": pixels(np.vstack([CURVE * share for share in np.linspace(0, 1, 200)])),
@@ -61,6 +63,12 @@ def test_the_boundary_goes_into_a_bay_and_along_a_stalk():
     shape = (radii < 36) & (radii > 28) & ((cols > 0) | (abs(rows) > 3))
     points = outline(shape | ((rows == 0) & (cols > 30) & (cols < 65)))
     assert KDTree(boundary(points)).query(points)[0].max() < 0.01
+
+
+def test_a_curled_worm_is_not_taken_for_an_open_line():
+    rows, cols = np.mgrid[-90:91, -90:91]
+    points = outline((abs(np.hypot(rows, cols) - 80) < 2.5) & (cols < 50))
+    assert KDTree(boundary(points)).query(points)[0].max() < 1
 
 
 @given(point_sets())

@@ -61,7 +61,11 @@ def test_place_size_and_heading_do_not_matter(extractor):
 
 
 def test_errors_name_the_item(extractor):
-    for bad, message in (np.zeros((9, 9)), "blank"), (np.ones((9, 3)), r"\(9, 3\)"), ([(1, 2)], "2"):
+    for bad, message in (
+        (np.zeros((9, 9)), "blank"),
+        (np.ones((9, 3)), r"\(9, 3\)"),
+        ([(1, 2)], "2"),
+    ):
         with pytest.raises(ValueError, match=f"item 1: .*{message}"):
             extractor.transform([LEAF, bad])
 
@@ -139,7 +143,9 @@ def test_adcn_equals_the_reference(points, level):
         "mean": mean,
     }
     found = named(features.ADCNFeatures(), points)
-    assert {name: found[f"angle_{name}_t{level / 200}"] for name in expected} == pytest.approx(expected)
+    assert {name: found[f"angle_{name}_t{level / 200}"] for name in expected} == pytest.approx(
+        expected
+    )
 
 
 def test_adcn_thresholds_come_from_the_training_weights():

@@ -57,7 +57,9 @@ def vertices(points: Pairs) -> Path:
         cells = defaultdict(list)
         for point in whole:
             cells[tuple((x + side // 2) // side for x in point)].append(point)
-        means = [[sum(axis) // len(cell) for axis in zip(*cell, strict=True)] for cell in cells.values()]
+        means = [
+            [sum(axis) // len(cell) for axis in zip(*cell, strict=True)] for cell in cells.values()
+        ]
         return [complex(x, y) for x, y in sorted(means)]
 
     return next(found for power in count(13) if len(found := merged(2**power)) <= 4096)
@@ -120,7 +122,9 @@ def boundary(points: Pairs) -> tuple[Path, float]:
     step = median_high(abs(b - a) for a, b in sides(walk))
     centre = sum(walk) / len(walk)
     radius = max(abs(point - centre) for point in walk)
-    if 2 * _area(walk) / length(walk) >= min(0.1 * radius, 6 * step):
+    meshes = sum(map(len, network.values())) // 2 - len(network) + 1
+    span = length(walk) / 2
+    if _area(walk) >= min(0.1 * radius * span, 1.5 * step * span + 12 * step**2 * meshes):
         return walk, step
 
     # The walk may have gone along both sides of an open line.

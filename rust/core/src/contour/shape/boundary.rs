@@ -11,9 +11,11 @@ use super::{centroid, direction, length, magnitude, sides};
 use crate::{Job, Result};
 
 /// A walk went along both sides of an open line if the band that it encloses is narrower than
-/// this share of its radius, and than this many steps.
+/// this share of its radius, and is not hollow as a worm's outline is.
 const BAND_SHARE: f64 = 0.1;
-const BAND_STEPS: f64 = 6.0;
+/// What a line that is not hollow may enclose: a width in steps, and square steps for each mesh.
+const LINE_WIDTH: f64 = 1.5;
+const MESH_AREA: f64 = 12.0;
 /// The heading at an open end is taken over this share of the line.
 const HEADING_SHARE: f64 = 0.04;
 const BRIDGE_SIDES: u32 = 16;
@@ -29,14 +31,20 @@ impl Boundary {
     pub fn new(vertices: &[Vertex], job: &Job) -> Result<Self> {
         let Proximity { neighbors, member } = Proximity::new(vertices, job)?;
         let place = |vertex: usize| Point::new(vertices[vertex][0] as _, vertices[vertex][1] as _);
-        let westmost = hops(&neighbors, member).iter().position(Option::is_some).unwrap_or(member);
+        let reached = hops(&neighbors, member);
+        let piece: Vec<usize> = (0..vertices.len()).filter(|&at| reached[at].is_some()).collect();
+        let westmost = piece[0];
         let mut path: Vec<Point> = outer_walk(&neighbors, westmost).map(place).collect();
 
         let mut steps: Vec<f64> = sides(&path).map(|(from, to)| magnitude(to - from)).collect();
         let step = *steps.select_nth_unstable_by(path.len() / 2, f64::total_cmp).1;
         let centre = centroid(&path);
         let radius = path.iter().map(|point| magnitude(point - centre)).fold(0.0, f64::max);
-        if 2.0 * area(&path) / length(&path) < f64::min(BAND_SHARE * radius, BAND_STEPS * step) {
+        let links = piece.iter().map(|&vertex| neighbors[vertex].len()).sum::<usize>() / 2;
+        let meshes = (links + 1 - piece.len()) as f64;
+        let span = length(&path) / 2.0;
+        let solid = LINE_WIDTH * step * span + MESH_AREA * step * step * meshes;
+        if area(&path) < solid.min(BAND_SHARE * radius * span) {
             let one_end = farthest(&neighbors, westmost);
             let line = outer_side(&path, [one_end, farthest(&neighbors, one_end)].map(place));
             if area(&line) > 2.0 * area(&path) {
