@@ -111,12 +111,12 @@ def compression(data: Path) -> None:
     print_table(["Image", "Cut-off", "FCP^alpha", "SP (%)", "IC / the image's IC"], map(row, paths))
 
 
-def draw(ax: Axes, name: str, x: Any, curves: Mapping[str, Any], digits: int = 2) -> None:
+def draw(ax: Axes, name: str, x: Any, curves: Mapping[Any, Any], digits: int = 2) -> None:
     """Plot curves and print their values."""
     for label, values in curves.items():
         ax.plot(x, values, "k--" if label in ("NMI", "none") else ".-", label=label)
     ax.set(xlabel=name, xscale="log")
-    ax.legend(fontsize="x-small", frameon=False)
+    ax.legend(fontsize="x-small", frameon=False, ncols=1 + len(curves) // 5)
     rows = ([label, *(f"{y:.{digits}f}" for y in values)] for label, values in curves.items())
     print_table([name, *x], rows)
 
@@ -146,7 +146,7 @@ def noise(image: NDArray[np.uint8], ax: Axes) -> None:
 def blur(image: NDArray[np.uint8], ax: Axes) -> None:
     sigmas = [0.5, 0.7, 1, 2, 4]
     draw(ax, "Sigma", sigmas, sw.visibility.blur_robustness(image, sigmas))
-    ax.set(title="Blur", ylabel="distance D", yscale="log")
+    ax.set(title="Blur", ylabel="distance D", xscale="linear", yscale="log")
 
 
 def linear_time(ax: Axes) -> None:

@@ -29,7 +29,7 @@ def _of_points(points: NDArray[Any]) -> Image.Image:
 
 def _of_image(picture: NDArray[Any]) -> Image.Image:
     step = max(picture.shape[:2]) // (16 * SIDE) + 1
-    values = np.ma.masked_invalid(np.ma.atleast_3d(picture[::step, ::step]).astype(np.float32))
+    values = np.ma.masked_invalid(np.ma.atleast_3d(picture[::step, ::step]).astype(np.float64))
     values = values[:, :, :3] if values.shape[2] >= 3 else values[:, :, [0, 0, 0]]
     if picture.dtype != np.uint8 or values.max() < 64:
         values = (values - values.min()) * 255 / (np.ma.ptp(values) or 1)

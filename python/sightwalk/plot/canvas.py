@@ -47,5 +47,5 @@ def as_text(names: Iterable[object]) -> list[str]:
 
 def class_legend(ax: Axes, handles: Sequence[Artist], names: Iterable[object]) -> None:
     if len(handles) <= MOST_IN_LEGEND + 1:  # The classes, and their mean.
-        place = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+        place: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
         ax.legend(handles, as_text(names), fontsize="small", frameon=False, **place)

@@ -91,7 +91,8 @@ def pca_scatter(features: ArrayLike, labels: ArrayLike, *, ax: Axes | None = Non
     figure, ax = canvas(ax, 6.5, 4.5)
     colours = np.array(class_colours(len(classes)))
     area = float(np.clip(6000 / len(table), 5, 30))
-    ax.scatter(*places.T, c=colours[truth], s=area, lw=0, alpha=0.85, rasterized=len(table) > 1000)
+    across, up = places.T
+    ax.scatter(across, up, area, colours[truth], lw=0, alpha=0.85, rasterized=len(table) > 1000)
     class_legend(ax, [Line2D([], [], color=c, marker="o", ls="") for c in colours], classes)
     first, second = pca.explained_variance_ratio_
     ax.set(xlabel=f"PC 1 ({first:.0%} of the variance)", ylabel=f"PC 2 ({second:.0%})")
