@@ -6,6 +6,7 @@ from .comparison import Evaluation as Evaluation
 from .comparison import evaluate as evaluate
 from .cross_validation import cross_validate as cross_validate
 from .discriminant import ShrinkageLDA as ShrinkageLDA
+from .kernel_discriminant import KernelLDA as KernelLDA
 from .methods import METHODS as METHODS
 from .methods import Method as Method
 from .model import Model as Model

@@ -5,6 +5,7 @@ from sklearn.preprocessing import StandardScaler
 
 from sightwalk import features
 from sightwalk.evaluation.discriminant import ShrinkageLDA
+from sightwalk.evaluation.kernel_discriminant import KernelLDA
 from sightwalk.evaluation.svm import KernelSVM
 from sightwalk.evaluation.weighting import RelevanceScaler
 
@@ -22,6 +23,11 @@ def shrinkage_lda() -> Pipeline:
 def weighted_lda() -> Pipeline:
     """Weight the features by their relevance, then shrinkage LDA: the classifier for shapes."""
     return make_pipeline(RelevanceScaler(), ShrinkageLDA(0.2))
+
+
+def kernel_lda() -> Pipeline:
+    """Weight the features by their relevance, then kernel LDA: the classifier for textures."""
+    return make_pipeline(RelevanceScaler(emphasis=1.0), KernelLDA())
 
 
 def adcn_protocol() -> Pipeline:

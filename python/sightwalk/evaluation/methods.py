@@ -37,7 +37,7 @@ METHODS: dict[str, Method] = {
     "texture": Method(
         "textures, recommended: the weighted visibility graph at several scales",
         lambda: features.TextureFeatures(),
-        lambda: evaluation.classifiers.weighted_lda(),
+        lambda: evaluation.classifiers.kernel_lda(),
     ),
     "visibility": Method(
         "textures: the paper's degree distributions and patch profiles",

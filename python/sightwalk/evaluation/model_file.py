@@ -13,7 +13,7 @@ from sightwalk import batch, features, io
 from sightwalk.evaluation.model import Model, Training
 from sightwalk.evaluation.scorer import Scorer
 from sightwalk.evaluation.setups import parameters_of
-from sightwalk.evaluation.svm import Kernel, Machine
+from sightwalk.evaluation.svm import Gaussian, Kernel, Machine
 from sightwalk.io.errors import StrPath, reading
 
 MODEL_FORMAT = 1
@@ -81,8 +81,10 @@ def _scorer(archive: zipfile.ZipFile, kernel: dict[str, Any] | None) -> Scorer:
         return array
 
     centre, slopes, offset = map(read, _MAP_ARRAYS)
-    machine = Machine(Kernel(**kernel), *map(read, _MACHINE_ARRAYS)) if kernel else None
-    return Scorer(centre, slopes, offset, machine)
+    if not kernel:
+        return Scorer(centre, slopes, offset)
+    function = Kernel(**kernel) if "degree" in kernel else Gaussian(**kernel)
+    return Scorer(centre, slopes, offset, Machine(function, *map(read, _MACHINE_ARRAYS)))
 
 
 def _model(header: dict[str, Any], scorer: Scorer) -> Model:

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
+from sightwalk.evaluation.kernel_discriminant import KernelLDA
 from sightwalk.evaluation.scoring_classifier import Matrix, class_scores
 from sightwalk.evaluation.svm import KernelSVM, Machine
 
@@ -47,7 +48,7 @@ def as_scorer(fitted: Any, features: Matrix) -> Scorer:
     pipeline = fitted if isinstance(fitted, Pipeline) else Pipeline([("only", fitted)])
     linear_part: Callable[[Matrix], Matrix] = partial(class_scores, fitted)
     machine = None
-    if isinstance(pipeline[-1], KernelSVM):
+    if isinstance(pipeline[-1], KernelSVM | KernelLDA):
         machine = pipeline[-1].machine_
         linear_part = pipeline[:-1].transform if len(pipeline) > 1 else np.asarray
 
@@ -72,7 +73,7 @@ def as_scorer(fitted: Any, features: Matrix) -> Scorer:
     slopes = (np.vstack(moved) - offset) / steps[:, None]
     if not reproduces(slopes):
         raise TypeError(
-            "a model can hold linear steps, perhaps followed by a KernelSVM, "
+            "a model can hold linear steps, perhaps followed by a KernelSVM or KernelLDA, "
             f"but not {' '.join(repr(fitted).split())}"
         )
     return Scorer(centre, slopes, offset, machine)

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import rbf_kernel
 
 from sightwalk import _core
 from sightwalk._options import one_of
@@ -37,6 +38,16 @@ class Kernel:
 
 
 @dataclass(frozen=True)
+class Gaussian:
+    """The kernel ``exp(-gamma * |x - y|^2)``."""
+
+    gamma: float
+
+    def between(self, left: Matrix, right: Matrix) -> Matrix:
+        return np.asarray(rbf_kernel(left, right, self.gamma))
+
+
+@dataclass(frozen=True)
 class Machine:
     """A fitted SVM as plain arrays.
 
@@ -45,7 +56,7 @@ class Machine:
     `weights` for each of a vector's other classes; an intercept for each pair of classes.
     """
 
-    kernel: Kernel
+    kernel: Kernel | Gaussian
     vectors: Matrix
     weights: Matrix
     intercepts: Matrix

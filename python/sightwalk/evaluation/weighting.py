@@ -15,6 +15,8 @@ from sightwalk.evaluation.scoring_classifier import Matrix
 _LEAST_RELEVANCE, _MOST_RELEVANCE = 1e-4, 0.99
 # A variance below this share of the mean one is rounding error.
 _LEAST_VARIANCE = 1e-12
+# Samples at which the emphasis trusts half of a relevance.
+_DOUBT = 10
 
 
 class RelevanceScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -22,6 +24,12 @@ class RelevanceScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
 
     The relevance is the share of the feature's variance that the classes explain (adjusted R²).
     So handedness, say, counts among left otoliths, and not among leaves scanned from either side.
+
+    Parameters
+    ----------
+    emphasis : float
+        Each weight is also multiplied by this power of the feature's Fisher ratio, its total
+        variance over that within the classes.
 
     Attributes
     ----------
@@ -33,6 +41,9 @@ class RelevanceScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
     >>> scaler.weights_.round(3)
     array([1.398, 0.002])
     """
+
+    def __init__(self, emphasis: float = 0.0) -> None:
+        self.emphasis = emphasis
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from (n, F) features and n labels."""
@@ -48,6 +59,8 @@ class RelevanceScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
         relevance = 1 - unexplained * (count - 1) / max(count - len(sizes), 1)
         relevance = relevance.clip(_LEAST_RELEVANCE, _MOST_RELEVANCE)
         self.weights_ = np.sqrt(relevance / (1 - relevance) * max(count - 1, 1) / total)
+        # A handful of samples can make any feature look decisive.
+        self.weights_ /= (1 - relevance * count / (count + _DOUBT)) ** self.emphasis
         return self
 
     def transform(self, X: ArrayLike) -> Matrix:
