@@ -67,6 +67,11 @@ class ImageFeatures(Extractor):
     def _describe_all(
         self, X: Any, n_channels: int | None = None, source: str = "the fitted images had"
     ) -> tuple[Features, int]:
+        if isinstance(X, np.ndarray) and X.ndim == 3 and X.shape[2] <= 4 < X.shape[1]:
+            raise ValueError(
+                f"X has shape {X.shape}, which looks like one colour image: pass [X], "
+                "or list(X) for a stack of narrow grey images"
+            )
         items, rows, start = as_items(X), [], 0
         is_settled = n_channels is not None
         for images in _chunks(items, self.n_jobs):
