@@ -41,7 +41,7 @@ def features(image: ArrayLike, steps: Sequence[int] = (1, 2, 4, 8)) -> dict[str,
             own, following = ({node: layer[node] for node in nodes} for layer in (own, following))
             described = _own_features(own, steps)
             if len(channels) > 1:
-                described |= _colour_features(own, following, steps[:3])
+                described |= _colour_features(own, following, steps[-3:])
             found |= {f"c{index}_{name}": value for name, value in described.items()}
     return found
 

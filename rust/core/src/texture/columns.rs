@@ -11,7 +11,7 @@ const RELATIVE_FLOOR: f64 = 1e-2;
 /// Added to a ratio of spreads or levels before taking its logarithm.
 const LEAST_RATIO: f64 = 1e-5;
 
-/// Longer steps have too few independent pixels for their correlations to be steady.
+/// How many steps take part in the correlations within a channel, and in those across channels.
 const CORRELATED_STEPS: usize = 3;
 
 const LINK_MEASURES: [Measure; 8] =
@@ -25,7 +25,6 @@ const DIRECTED: [[Measure; 2]; 3] = [
 #[derive(Clone, Copy)]
 pub struct Map {
     layer: Layer,
-    scale: usize,
     step: usize,
     measure: Measure,
     index: usize,
@@ -67,38 +66,40 @@ pub enum Column {
     Alignment([Map; 2], [Map; 2]),
 }
 
-/// Lists what the columns measure: each layer in turn, at each step that it is needed.
+/// Lists what the columns measure. A `coloured` image has more than one channel.
 pub fn views(steps: &[usize], coloured: bool) -> Vec<View> {
     let mut views: Vec<_> = steps.iter().map(|&step| (Layer::Own, step)).collect();
     if coloured {
         for layer in [Layer::Next, Layer::Difference] {
-            views.extend(steps.iter().take(CORRELATED_STEPS).map(|&step| (layer, step)));
+            views.extend(colour_steps(steps).iter().map(|&step| (layer, step)));
         }
     }
     views
 }
 
-/// Lists a channel's columns. A `coloured` image has more than one channel.
+/// The longest steps: between adjacent pixels, colour is mostly noise and the camera's artefacts.
+fn colour_steps(steps: &[usize]) -> &[usize] {
+    &steps[steps.len().saturating_sub(CORRELATED_STEPS)..]
+}
+
+/// Lists a channel's columns.
 pub fn columns(steps: &[usize], oriented: bool, coloured: bool) -> Vec<Column> {
     let views = views(steps, coloured);
-    let map = |layer, scale: usize, measure| {
-        let view = views.iter().take_while(|view| view.0 != layer).count() + scale;
-        let index = map_index(view, measure);
-        Map { layer, scale, step: steps[scale], measure, index }
+    let map = |layer, step, measure| {
+        let view = views.iter().take_while(|&&view| view != (layer, step)).count();
+        Map { layer, step, measure, index: map_index(view, measure) }
     };
-    let links = |layer, scales: usize| -> Vec<Map> {
-        (0..scales)
-            .flat_map(|scale| LINK_MEASURES.map(|measure| map(layer, scale, measure)))
-            .collect()
+    let links = |layer, steps: &[usize]| -> Vec<Map> {
+        let at = |&step| LINK_MEASURES.map(|measure| map(layer, step, measure));
+        steps.iter().flat_map(at).collect()
     };
-    let vectors = |layer, scales: usize| -> Vec<[Map; 2]> {
-        let at = |scale| DIRECTED.map(|parts| parts.map(|measure| map(layer, scale, measure)));
-        (0..scales).flat_map(at).collect()
+    let vectors = |layer, steps: &[usize]| -> Vec<[Map; 2]> {
+        let at = |&step| DIRECTED.map(|parts| parts.map(|measure| map(layer, step, measure)));
+        steps.iter().flat_map(at).collect()
     };
-    let (all, fine) = (steps.len(), steps.len().min(CORRELATED_STEPS));
-    let levels = |layer, scales| {
-        let mut columns: Vec<_> = links(layer, scales).into_iter().map(Column::Mean).collect();
-        for vector @ [axial, diagonal] in vectors(layer, scales) {
+    let levels = |layer, steps| {
+        let mut columns: Vec<_> = links(layer, steps).into_iter().map(Column::Mean).collect();
+        for vector @ [axial, diagonal] in vectors(layer, steps) {
             columns.push(Column::Anisotropy(vector));
             if oriented {
                 columns.extend([Column::Axial(axial), Column::Diagonal(diagonal)]);
@@ -107,20 +108,23 @@ pub fn columns(steps: &[usize], oriented: bool, coloured: bool) -> Vec<Column> {
         columns
     };
 
-    let height = map(Layer::Own, 0, Height);
-    let own = |scales| [vec![height], links(Layer::Own, scales)].concat();
+    let height = map(Layer::Own, steps[0], Height);
+    let own = |steps| [vec![height], links(Layer::Own, steps)].concat();
+    // Longer steps have too few independent pixels for so many correlations to be steady.
+    let fine = &steps[..steps.len().min(CORRELATED_STEPS)];
     let mut columns = vec![Column::Contrast];
-    columns.extend(levels(Layer::Own, all));
-    columns.extend(own(all).into_iter().map(Column::Deviation));
+    columns.extend(levels(Layer::Own, steps));
+    columns.extend(own(steps).into_iter().map(Column::Deviation));
     columns.extend(pairs(&own(fine)).map(|(a, b)| Column::Correlation(a, b)));
     columns.extend(pairs(&vectors(Layer::Own, fine)).map(|(a, b)| Column::Alignment(a, b)));
     if coloured {
+        let coarse = colour_steps(steps);
         columns.extend([Column::DifferenceContrast, Column::Balance]);
-        columns.extend(levels(Layer::Difference, fine));
+        columns.extend(levels(Layer::Difference, coarse));
         for other in [Layer::Next, Layer::Difference] {
-            let heights = (0..fine).map(|scale| map(Layer::Own, scale, Height));
-            for own in heights.chain(links(Layer::Own, fine)) {
-                columns.push(Column::Correlation(own, map(other, own.scale, own.measure)));
+            let heights = coarse.iter().map(|&step| map(Layer::Own, step, Height));
+            for own in heights.chain(links(Layer::Own, coarse)) {
+                columns.push(Column::Correlation(own, map(other, own.step, own.measure)));
             }
         }
     }
