@@ -4,8 +4,8 @@ import numpy as np
 from scipy import linalg
 
 from sightwalk.evaluation.discriminant import ShrinkageLDA
+from sightwalk.evaluation.machine import Gaussian, Machine
 from sightwalk.evaluation.scoring_classifier import Indices, Matrix, ScoringClassifier
-from sightwalk.evaluation.svm import Gaussian, Machine
 
 # Past this many samples the kernel is expanded on a random subset, so that cost grows linearly.
 _MOST_LANDMARKS = 3000

@@ -67,7 +67,7 @@ METHODS: dict[str, Method] = {
     "lbp": Method(
         "textures: local binary patterns",
         lambda: features.LBPFeatures(),
-        lambda: evaluation.ShrinkageLDA(),
+        lambda: evaluation.classifiers.kernel_lda(),
     ),
     "glcm": Method(
         "textures: Haralick's measures of grey-level co-occurrence",

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sightwalk import batch, features, io
+from sightwalk.evaluation.machine import Gaussian, Kernel, Machine
 from sightwalk.evaluation.model import Model, Training
 from sightwalk.evaluation.scorer import Scorer
 from sightwalk.evaluation.setups import parameters_of
-from sightwalk.evaluation.svm import Gaussian, Kernel, Machine
 from sightwalk.io.errors import StrPath, reading
 
 MODEL_FORMAT = 1

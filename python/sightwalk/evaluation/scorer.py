@@ -14,8 +14,9 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from sightwalk.evaluation.kernel_discriminant import KernelLDA
+from sightwalk.evaluation.machine import Machine
 from sightwalk.evaluation.scoring_classifier import Matrix, class_scores
-from sightwalk.evaluation.svm import KernelSVM, Machine
+from sightwalk.evaluation.svm import KernelSVM
 
 _ROWS = 256
 # Of the outputs' range; a step that works in float32 passes, a curved one does not.
@@ -24,7 +25,7 @@ _TOLERANCE = 1e-4
 
 @dataclass(frozen=True)
 class Scorer:
-    """The map ``(X - centre) @ slopes + offset``, then perhaps an SVM.
+    """The map ``(X - centre) @ slopes + offset``, then perhaps a kernel machine.
 
     `slopes` is (F, K), or (F,) for the diagonal of a map that only rescales.
     """

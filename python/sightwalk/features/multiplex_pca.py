@@ -74,7 +74,9 @@ class MultiplexPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         for (name, columns), count in zip(blocks.items(), self._counts(list(blocks)), strict=True):
             if not (used := columns[varies[columns]]).size:
                 continue
-            axes = _standardising_axes(table[:, used] - mean[used], count)
+            centred = table.take(used, axis=1)
+            centred -= mean[used]
+            axes = _standardising_axes(centred, count)
             components.append(np.zeros((len(axes), len(mean))))
             components[-1][:, used] = axes
             names += [f"{name}_pc{number}" for number in range(1, len(axes) + 1)]
@@ -90,7 +92,7 @@ class MultiplexPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 f"X gives {table.shape[1]} features, but the fitted data gave {len(self.mean_)}; "
                 "do the images have the same number of channels?"
             )
-        return np.asarray((table - self.mean_) @ self.components_.T)
+        return np.asarray(table @ self.components_.T - self.components_ @ self.mean_)
 
     def fit_transform(self, X: Any, y: Any = None) -> Features:
         """Do `fit` and `transform`, describing the images once."""
