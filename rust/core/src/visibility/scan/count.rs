@@ -168,6 +168,7 @@ impl Collector for Counter<'_> {
             || {
                 let behind = &mut tallies.behind[1..=strip.runs()];
                 let ahead = &mut tallies.ahead[1..=strip.runs()];
+                behind[strip.length..].fill(Tallies::<S, L>::tally(simd));
                 if doubts != 0 {
                     let sure = Mask::<L, S>::from_bitmask(simd, !doubts).to_vector();
                     behind.iter_mut().chain(&mut *ahead).for_each(|counts| *counts &= sure);
