@@ -21,7 +21,7 @@ def as_points(points: ArrayLike) -> NDArray[Any]:
     array = array.reshape(-1, 2)
     if type(array) is not np.ndarray:
         array = np.asarray(array)[~np.ma.getmaskarray(array).any(axis=1)]
-    array = np.require(array, f"{array.dtype.kind}8", "CA")
+    array = np.require(array, f"{array.dtype.kind}8", ["C", "A"])
     if array.dtype == np.uint64 and array.max(initial=0) < 2**63:
         array = array.view(np.int64)
     if array.dtype.kind == "f" and not (finite := np.isfinite(array)).all():

@@ -55,7 +55,7 @@ def point_sets(draw: st.DrawFn, max_points: int = 40) -> Points:
     to the largest. Some sets have one point so far off that all other distances round to zero.
     """
     kinds = (scattered_points, symmetric_points, outline_points)
-    points = draw(st.one_of(kind(max_points) for kind in kinds))
+    points = draw(st.one_of([kind(max_points) for kind in kinds]))
     random = draw(_GENERATORS)
     points = random.permutation(points - points.min(axis=0))
     span = int(points.max())

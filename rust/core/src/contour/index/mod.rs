@@ -29,6 +29,9 @@ use crate::{Job, Result, memory, vectorized};
 /// The leaves that one thread takes at a time.
 const TASK_LEAVES: usize = 128;
 
+/// Work on a run of leaves, given their part of each plane.
+type Task<'a> = dyn Fn(Range<usize>, &mut [&mut [u32]]) -> Result<()> + Sync + 'a;
+
 /// Throughout, `limit` is the longest gap that is a link.
 pub trait Index: Send + Sync {
     /// The slots of a leaf.
@@ -81,7 +84,7 @@ impl<N: Number> Tree<N> {
         &self,
         planes: std::slice::ChunksExactMut<u32>,
         job: &Job,
-        step: &(dyn Fn(Range<usize>, &mut [&mut [u32]]) -> Result<()> + Sync),
+        step: &Task,
     ) -> Result<()> {
         let leaves = self.points.len() / N::WIDTH;
         if leaves <= TASK_LEAVES {
