@@ -1,6 +1,7 @@
 """Tells an object from its background, whatever the picture's depth, colours and polarity."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 Mask = NDArray[np.bool_]
 
 _LEVELS = 65535
+_BLOCK = 1 << 20
 # Statistics of colour and noise need no more pixels than this.
 _SAMPLE = 16384
 # This many of the brightest pixels, and of the darkest, may be faults of the sensor.
@@ -127,7 +129,8 @@ def _principal_channel(values: NDArray[Any]) -> NDArray[Any]:
     if len(axis) == len(_LUMA) and abs(axis @ _LUMA) > _LEAST_LUMA:
         axis = _LUMA
     weights = axis.astype(np.result_type(values.dtype, np.float32)) / len(axis)
-    return sum(values[..., channel] * weight for channel, weight in enumerate(weights))  # type: ignore[return-value]
+    terms = (values[..., channel] * weight for channel, weight in enumerate(weights))
+    return np.asarray(reduce(np.add, terms))
 
 
 def _as_levels(grey: NDArray[Any]) -> NDArray[np.unsignedinteger[Any]]:
@@ -148,7 +151,10 @@ def _threshold(grey: NDArray[np.unsignedinteger[Any]]) -> float:
 
     The candidates lie midway between the means of their two sides, as Otsu's does.
     """
-    counts = np.bincount(grey.ravel())
+    # A block at a time, since `bincount` copies its input to 64 bits.
+    blocks = np.array_split(grey.ravel(), grey.size // _BLOCK + 1)
+    size = np.iinfo(grey.dtype).max + 1
+    counts = reduce(np.add, (np.bincount(block, minlength=size) for block in blocks))
     levels = np.flatnonzero(counts)
     below = np.cumsum(counts[levels])
     spared = min(_HOT_PIXELS, grey.size // 100)

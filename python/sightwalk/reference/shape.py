@@ -73,7 +73,6 @@ def measures(places: Path) -> dict[str, list[float]]:
                 "lean": (elongation * to_tangent**2).imag,
                 "pull": (offset * to_ray).real,
                 "stretch": (elongation * to_ray**2).real,
-                "twist": (elongation * to_ray**2).imag,
             }
             for name, value in values.items():
                 series.setdefault(f"{name}_t{threshold}", []).append(value)
