@@ -76,6 +76,11 @@ def turned(image: Array, degrees: float) -> Array:
     return middle(ndimage.rotate(image, degrees, reshape=False, order=1), len(image) * 11 // 16)
 
 
+def enlarged(image: Array, rng: np.random.Generator) -> Array:
+    """Three times larger, and noisy, as an oversampled micrograph is."""
+    return as_bytes(rng.normal(ndimage.zoom(middle(image, 48), 3, order=1), 4))
+
+
 def held_out(table: Array, per_class: int, training: int, repeats: int, classifier: Any) -> float:
     """Mean accuracy when `training` random images of each class train, and the rest are tested."""
     rng, labels, scores = np.random.default_rng(0), np.arange(len(table)) // per_class, []
@@ -166,10 +171,9 @@ def robustness(data: Path) -> None:
 
 PARTS = {
     "correlations within a channel": r"_with_(?!next|diff)",
-    "means and spreads": r"_(mean|sd)$",
+    "means": "_mean",
     "natural strengths": "natural",
     "slopes": "slope",
-    "weakest links": "weakest",
     "horizontal links": "horizontal",
     "grazing links": "graze",
     "height": "height",
@@ -191,6 +195,7 @@ def ablation(data: Path) -> None:
     trials = {
         "USPTex grey, 2": (greys, 2, 10),
         "grey, turned, 4": (greys.changed(lambda image: turned(image, rng.uniform(0, 360))), 4, 3),
+        "grey, enlarged, 4": (greys.changed(lambda image: enlarged(image, rng)), 4, 3),
         "colour, 40 px, 4": (usptex.changed(partial(middle, side=40)), 4, 3),
         "Brodatz grey, 32 px, 4": (tiles.changed(lambda image: grey(middle(image, 32))), 4, 6),
     }

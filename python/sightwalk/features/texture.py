@@ -15,7 +15,7 @@ class TextureFeatures(ImageFeatures):
     """Statistics of each channel's weighted visibility graph, at several scales.
 
     Every pixel is described by the links that pass over it, in the image and in its negative.
-    The features are the means and spreads of those measures, and their correlations with each
+    The features are the means of those measures, and their correlations with each
     other, across scales and across channels. They do not depend on the pixel type or the exposure.
 
     Parameters

@@ -19,7 +19,7 @@ Layer: TypeAlias = dict[Pixel, float]
 Maps: TypeAlias = dict[str, list[float]]
 
 _DIRECTED = ("natural", "neg_natural", "slope")
-_LINKS = (*_DIRECTED, "weakest", "neg_weakest", "horizontal", "neg_horizontal", "graze")
+_LINKS = (*_DIRECTED, "horizontal", "neg_horizontal", "graze")
 
 
 def features(image: ArrayLike, steps: Sequence[int] = (1, 2, 4, 8)) -> dict[str, float]:
@@ -56,8 +56,6 @@ def measures(layer: Layer, node: Pixel, step: int) -> dict[str, float]:
     }
     found = {
         "height": layer[node],
-        "weakest": min(lines["natural"]),
-        "neg_weakest": min(lines["neg_natural"]),
         "horizontal": sum(min(max(256 * min(a, b), 0), 1) for a, b in ends),
         "neg_horizontal": sum(min(max(-256 * max(a, b), 0), 1) for a, b in ends),
         "graze": min(math.sqrt(abs(a + b) / 2) for a, b in ends),
@@ -104,8 +102,6 @@ def _own_features(own: Exact, steps: Sequence[int]) -> dict[str, float]:
     maps = _maps(own, spread, steps)
     found = {"contrast": _log_share(spread, abs(mean) + spread), **_levels(maps, steps)}
     height = f"height{steps[0]}"
-    for name in (height, *_at(_LINKS, steps)):
-        found[f"{name}_sd"] = math.log(_variance(maps[name])) / 2
     for a, b in combinations((height, *_at(_LINKS, steps[:3])), 2):
         found[f"{a}_with_{b}"] = _correlation(maps[a], maps[b])
 

@@ -4,7 +4,7 @@ use super::layers::{Layer, Tones};
 use super::measures::Measure::{self, *};
 use super::products::{NODES, View, map_index};
 
-/// Added to a mean or variance before taking its logarithm or dividing by it.
+/// Added to a mean before taking its logarithm or root, and its square to a variance.
 const FLOOR: f64 = 1e-2;
 /// Added to a variance, as a share of the mean square, to drown the rounding of its sums.
 const RELATIVE_FLOOR: f64 = 1e-2;
@@ -14,8 +14,7 @@ const LEAST_RATIO: f64 = 1e-5;
 /// How many steps take part in the correlations within a channel, and in those across channels.
 const CORRELATED_STEPS: usize = 3;
 
-const LINK_MEASURES: [Measure; 8] =
-    [Natural, NaturalNeg, Slope, Weakest, WeakestNeg, Horizontal, HorizontalNeg, Graze];
+const LINK_MEASURES: [Measure; 6] = [Natural, NaturalNeg, Slope, Horizontal, HorizontalNeg, Graze];
 const DIRECTED: [[Measure; 2]; 3] = [
     [NaturalAxial, NaturalDiagonal],
     [NaturalNegAxial, NaturalNegDiagonal],
@@ -42,8 +41,6 @@ impl Map {
             Natural | NaturalAxial | NaturalDiagonal => "natural",
             NaturalNeg | NaturalNegAxial | NaturalNegDiagonal => "neg_natural",
             Slope | SlopeAxial | SlopeDiagonal => "slope",
-            Weakest => "weakest",
-            WeakestNeg => "neg_weakest",
             Horizontal => "horizontal",
             HorizontalNeg => "neg_horizontal",
             Graze => "graze",
@@ -58,7 +55,6 @@ pub enum Column {
     DifferenceContrast,
     Balance,
     Mean(Map),
-    Deviation(Map),
     Correlation(Map, Map),
     Axial(Map),
     Diagonal(Map),
@@ -108,14 +104,12 @@ pub fn columns(steps: &[usize], oriented: bool, coloured: bool) -> Vec<Column> {
         columns
     };
 
-    let height = map(Layer::Own, steps[0], Height);
-    let own = |steps| [vec![height], links(Layer::Own, steps)].concat();
     // Longer steps have too few independent pixels for so many correlations to be steady.
     let fine = &steps[..steps.len().min(CORRELATED_STEPS)];
+    let own = [vec![map(Layer::Own, steps[0], Height)], links(Layer::Own, fine)].concat();
     let mut columns = vec![Column::Contrast];
     columns.extend(levels(Layer::Own, steps));
-    columns.extend(own(steps).into_iter().map(Column::Deviation));
-    columns.extend(pairs(&own(fine)).map(|(a, b)| Column::Correlation(a, b)));
+    columns.extend(pairs(&own).map(|(a, b)| Column::Correlation(a, b)));
     columns.extend(pairs(&vectors(Layer::Own, fine)).map(|(a, b)| Column::Alignment(a, b)));
     if coloured {
         let coarse = colour_steps(steps);
@@ -142,7 +136,6 @@ impl Column {
             Self::DifferenceContrast => "diff_contrast".into(),
             Self::Balance => "balance".into(),
             Self::Mean(map) => format!("{}_mean", map.name()),
-            Self::Deviation(map) => format!("{}_sd", map.name()),
             Self::Correlation(a, b) => format!("{}_with_{}", a.name(), b.name()),
             Self::Axial(map) => format!("{}_axial", map.name()),
             Self::Diagonal(map) => format!("{}_diagonal", map.name()),
@@ -160,7 +153,6 @@ impl Column {
         Some(match self {
             Self::Contrast | Self::DifferenceContrast | Self::Balance => return None,
             Self::Mean(map) => (product(NODES, map.index) + FLOOR).ln(),
-            Self::Deviation(map) => moments(map).1.ln() / 2.0,
             Self::Correlation(a, b) => {
                 let ((mean_a, variance_a), (mean_b, variance_b)) = (moments(a), moments(b));
                 fisher(product(a.index, b.index) - mean_a * mean_b, variance_a, variance_b)

@@ -14,13 +14,15 @@ const FULL_LINK: f32 = 1.0 / 256.0;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Measure {
     Height,
+    /// The total weight of the natural links.
     Natural,
     NaturalNeg,
+    /// The chords' total steepness, each under a square root.
     Slope,
-    Weakest,
-    WeakestNeg,
+    /// The number of horizontal links.
     Horizontal,
     HorizontalNeg,
+    /// The least weight: small where some line runs along an edge or a ridge.
     Graze,
     /// Row less column, then diagonal less anti-diagonal: a vector that turns with the texture.
     NaturalAxial,
@@ -93,11 +95,9 @@ impl<S: Simd> Lines<S> {
             total::<S>(natural),
             total::<S>(negative),
             total::<S>(slope),
-            least::<S>(natural),
-            least::<S>(negative),
             horizontal,
             horizontal_neg,
-            least::<S>(weight),
+            weight[0].min(weight[1]).min(weight[2].min(weight[3])),
             natural[0] - natural[1],
             natural[2] - natural[3],
             negative[0] - negative[1],
@@ -116,9 +116,4 @@ fn or_zero<S: Simd>(simd: S, values: S::f32s) -> S::f32s {
 #[inline(always)]
 fn total<S: Simd>([a, b, c, d]: [S::f32s; 4]) -> S::f32s {
     (a + b) + (c + d)
-}
-
-#[inline(always)]
-fn least<S: Simd>([a, b, c, d]: [S::f32s; 4]) -> S::f32s {
-    a.min(b).min(c.min(d))
 }

@@ -1,7 +1,7 @@
 //! The texture descriptor: statistics of a weighted visibility graph at several scales.
 //!
 //! Each channel is blurred and measured at a few steps ([`measures`]). The features are the
-//! measures' means and spreads, and above all their correlations: with each other, across scales
+//! measures' means, and above all their correlations: with each other, across scales
 //! and across channels ([`columns`]).
 
 mod columns;
