@@ -45,3 +45,12 @@ def test_a_saved_texture_model_predicts_as_before(tmp_path):
     before, after = (m.predict(images) for m in (model, load_model(tmp_path / "model")))
     np.testing.assert_array_equal(after.probabilities, before.probabilities)
     assert after.probabilities.argmax(axis=1).tolist() == [0, 1] * 6
+
+
+@pytest.mark.parametrize("classes", [3, 30])
+def test_the_exact_shortcut_equals_lda_in_the_kernels_coordinates(classes):
+    points = np.random.default_rng(0).normal(size=(30, 8))
+    gram, truth = np.exp(points @ points.T / 8), np.arange(30) % classes
+    expected = kernel_discriminant._on_landmarks(gram.copy(), gram.copy(), truth, 0.1)
+    found = kernel_discriminant._exact(gram.copy(), truth, 0.1)
+    np.testing.assert_allclose(np.column_stack(found), np.column_stack(expected), atol=1e-8)

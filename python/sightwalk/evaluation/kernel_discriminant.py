@@ -1,7 +1,7 @@
 """Discriminant analysis with a Gaussian kernel, for classes that come in several varieties."""
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from sightwalk.evaluation.discriminant import ShrinkageLDA
 from sightwalk.evaluation.machine import Gaussian, Machine
@@ -51,16 +51,50 @@ class KernelLDA(ScoringClassifier):
         landmarks = X[np.sort(chosen)]
         gram = kernel.between(landmarks, landmarks)
         gram[np.diag_indices_from(gram)] += _JITTER
-        factor = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
-        # Coordinates in which dot products are the kernel; the landmarks' are the factor's rows.
-        mapped = factor
-        if len(landmarks) < len(X):
-            similarities = kernel.between(X, landmarks).T
-            mapped = linalg.solve_triangular(factor, similarities, lower=True, overwrite_b=True).T
         odds = self.ridge * len(landmarks) / max(len(X) - len(self.classes_), 1)
-        linear = ShrinkageLDA(odds / (1 + odds)).fit(mapped, truth)
-        weights = linalg.solve_triangular(factor, linear.coef_.T, trans="T", lower=True).T
-        self.machine_ = Machine(kernel, landmarks, weights, linear.intercept_, np.empty(0, np.intp))
+        shrinkage = odds / (1 + odds)
+        if len(landmarks) == len(X):
+            weights, intercepts = _exact(gram, truth, shrinkage)
+        else:
+            weights, intercepts = _on_landmarks(
+                gram, kernel.between(X, landmarks), truth, shrinkage
+            )
+        self.machine_ = Machine(kernel, landmarks, weights, intercepts, np.empty(0, np.intp))
 
     def _scores(self, X: Matrix) -> Matrix:
         return self.machine_.scores(X)
+
+
+def _on_landmarks(
+    gram: Matrix, similarities: Matrix, truth: Indices, shrinkage: float
+) -> tuple[Matrix, Matrix]:
+    """Fit `ShrinkageLDA` in coordinates whose dot products are the kernel."""
+    factor = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
+    mapped = linalg.solve_triangular(factor, similarities.T, lower=True, overwrite_b=True).T
+    linear = ShrinkageLDA(shrinkage).fit(mapped, truth)
+    weights = linalg.solve_triangular(factor, linear.coef_.T, trans="T", lower=True).T
+    return weights, linear.intercept_
+
+
+def _exact(gram: Matrix, truth: Indices, shrinkage: float) -> tuple[Matrix, Matrix]:
+    """The same when every sample is a landmark, by Woodbury's identity, in half the time.
+
+    Class means and residuals are sums of samples, so their dot products are sums over `gram`.
+    """
+    count, sizes = len(truth), np.bincount(truth)
+    average = sparse.csr_array((1 / sizes[truth], (truth, np.arange(count))))
+    with_means, with_centre = average @ gram, gram.mean(axis=0)
+    with_offsets = with_means - with_centre
+    # From here on, `gram` holds the dot products of the residuals.
+    gram -= with_means[truth]
+    gram -= (with_means.T - (average @ with_means.T)[truth]).take(truth, axis=1)
+    ridge = shrinkage * np.trace(gram) / count**2 or 1.0
+    weight = (1 - shrinkage) / count
+    gram *= weight
+    gram[np.diag_indices_from(gram)] += ridge
+    factor = linalg.cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
+    overlaps = with_offsets.T - (average @ with_offsets.T)[truth]
+    dual = linalg.cho_solve(factor, overlaps, check_finite=False)
+    dual -= (average @ dual)[truth]  # Zero, but for rounding that a small ridge would magnify.
+    weights = (average.toarray() - 1 / count - weight * dual.T) / ridge
+    return weights, np.log(sizes / count) - np.vecdot(weights, with_offsets / 2 + with_centre)
