@@ -173,9 +173,13 @@ def test_the_search_finds_how_many_components_are_needed():
     assert search.score(table, labels) == 1
 
 
-def test_the_search_runs_as_a_method(folder):
+@pytest.mark.parametrize("images", ["*/[01].png", "*/*.png"])
+def test_the_search_runs_as_a_method(folder, images):
     method = Method("", sw.VisibilityFeatures, lambda: ComponentSearch(candidates=[3, 5], folds=2))
-    assert sw.train(folder, method=method, sampling=sw.Sampling(tiles=2)).training.accuracy > 0.9
+    assert (
+        sw.train(folder / images, method=method, sampling=sw.Sampling(tiles=2)).training.accuracy
+        > 0.9
+    )
 
 
 @pytest.mark.parametrize(

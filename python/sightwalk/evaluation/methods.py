@@ -35,12 +35,12 @@ class Method:
 
 METHODS: dict[str, Method] = {
     "texture": Method(
-        "textures, recommended: the weighted visibility graph at several scales",
+        "textures (recommended): visibility at several scales",
         lambda: features.TextureFeatures(),
         lambda: evaluation.classifiers.kernel_lda(),
     ),
     "visibility": Method(
-        "textures: the paper's degree distributions and patch profiles",
+        "textures: the paper's degrees and patch profiles",
         lambda: features.VisibilityFeatures(),
         lambda: evaluation.classifiers.colour_protocol(),
     ),
@@ -55,12 +55,12 @@ METHODS: dict[str, Method] = {
         lambda: evaluation.classifiers.colour_protocol(),
     ),
     "visibility-hela": Method(
-        "textures: the paper's protocol for grey pictures of cells",
+        "textures: the paper's protocol for cells",
         lambda: features.VisibilityFeatures(),
         lambda: evaluation.classifiers.hela_protocol(),
     ),
     "visibility-search": Method(
-        "textures: 5 to 25 components a block, chosen inside the training folds",
+        "textures: searches for the numbers of components (slow)",
         lambda: features.VisibilityFeatures(),
         lambda: evaluation.ComponentSearch(),
     ),
@@ -70,17 +70,17 @@ METHODS: dict[str, Method] = {
         lambda: evaluation.classifiers.kernel_lda(),
     ),
     "glcm": Method(
-        "textures: Haralick's measures of grey-level co-occurrence",
+        "textures: Haralick's co-occurrence measures",
         lambda: features.GLCMFeatures(),
         lambda: evaluation.classifiers.shrinkage_lda(),
     ),
     "shape": Method(
-        "shapes: the recommended descriptor, of neighbourhoods along the outline",
+        "shapes (recommended): neighbourhoods along the outline",
         lambda: features.ShapeFeatures(),
         lambda: evaluation.classifiers.weighted_lda(),
     ),
     "dpsw": Method(
-        "shapes: the paper's self-avoiding walks on the contour network",
+        "shapes: the paper's walks on the contour network",
         lambda: features.DPSWFeatures(),
         lambda: evaluation.classifiers.linear_svm(),
     ),

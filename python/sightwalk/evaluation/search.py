@@ -1,6 +1,7 @@
 """The paper's search for each block's number of principal components, nested in `fit`."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, check_X_y
 
 from sightwalk._options import whole_number
 from sightwalk.evaluation.classifiers import quadratic_svm
-from sightwalk.evaluation.folds import make_folds
+from sightwalk.evaluation.folds import Indices, make_folds
 from sightwalk.evaluation.scoring_classifier import Matrix
 from sightwalk.features import MultiplexPCA, VisibilityFeatures
 
@@ -63,8 +64,7 @@ class ComponentSearch(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"candidates must hold at least one number, got {self.candidates!r}")
         pca = MultiplexPCA(candidates[-1], extractor=self.extractor)
         hits = {block: np.zeros(len(candidates)) for block in pca._columns(table.shape[1])}
-        plan = make_folds(labels, groups, folds=self.folds, repeats=1)
-        for train, test in plan.splits():
+        for train, test in _splits(labels, groups, whole_number("folds", self.folds, 2)):
             # Fewer components are the first of the most, so one PCA serves every candidate.
             components = pca.fit(table[train]).transform(table)
             for block, counts in hits.items():
@@ -90,3 +90,13 @@ class ComponentSearch(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _classifier(self) -> Any:
         return quadratic_svm() if self.classifier is None else clone(self.classifier)
+
+
+def _splits(
+    labels: ArrayLike, groups: ArrayLike | None, folds: int
+) -> list[tuple[Indices, Indices]]:
+    """Split by group, or by sample if the groups are too few: the trials only rank candidates."""
+    for kept_together in (groups, None):
+        with suppress(ValueError):
+            return list(make_folds(labels, kept_together, folds=folds, repeats=1).splits())
+    return []
