@@ -108,7 +108,7 @@ def by_channel(names: Sequence[str], n_channels: int) -> list[str]:
 def _as_image(item: Any) -> Image:
     if is_path(item):
         return io.read_image(item)
-    image = np.asanyarray(item)
+    image: Image = np.asanyarray(item)
     if image.ndim not in (2, 3) or image.size == 0:
         raise ValueError(f"an image must have shape (H, W) or (H, W, C), got {image.shape}")
     return image

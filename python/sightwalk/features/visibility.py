@@ -10,7 +10,7 @@ from sightwalk._options import one_of
 from sightwalk.features.base import Features, map_items
 from sightwalk.features.image_base import Image, ImageFeatures, by_channel
 
-_CRITERIA = ("natural", "horizontal")
+_CRITERIA: Sequence[visibility.Criterion] = ("natural", "horizontal")
 
 
 class VisibilityFeatures(ImageFeatures):
@@ -61,17 +61,21 @@ class VisibilityFeatures(ImageFeatures):
     def blocks(self) -> list[visibility.Block]:
         """Return the histograms that describe a channel, in the order of the columns."""
         features = one_of("features", self.features, ("both", "global", "local"))
-        wanted = {"degrees": features != "local", "patches": features != "global"}
-        kinds = [kind for kind, chosen in {**wanted, "motifs": self.motifs}.items() if chosen]
+        wanted: dict[Literal["degrees", "patches", "motifs"], bool] = {
+            "degrees": features != "local",
+            "patches": features != "global",
+            "motifs": self.motifs,
+        }
         return [
             visibility.Block(kind, criterion, self.max_degree if kind == "degrees" else None)
-            for kind in kinds
+            for kind, chosen in wanted.items()
             for criterion in self._criteria()
+            if chosen
         ]
 
-    def _criteria(self) -> Sequence[str]:
-        criterion = one_of("criterion", self.criterion, ("both", *_CRITERIA))
-        return _CRITERIA if criterion == "both" else [criterion]
+    def _criteria(self) -> Sequence[visibility.Criterion]:
+        one_of("criterion", self.criterion, ("both", *_CRITERIA))
+        return _CRITERIA if self.criterion == "both" else [self.criterion]
 
     def _describe(self, images: Sequence[Image]) -> Features:
         shares = visibility.histograms(images, self.blocks(), n_jobs=self.n_jobs)

@@ -153,4 +153,4 @@ def _cut_complexities(around: NDArray[Any], cutoffs: NDArray[np.int64]) -> NDArr
             cutoffs.tolist(), np.searchsorted(highest[order], cutoffs), strict=True
         )
     ]
-    return np.array(totals) / max(len(order), 1)
+    return np.asarray(np.array(totals) / max(len(order), 1))

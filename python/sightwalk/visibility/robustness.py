@@ -168,4 +168,4 @@ def _blurred(pixels: NDArray[Any], inside: Region, sigma: float) -> NDArray[Any]
         for part in (pixels, inside)
     )
     mean = np.divide(total, weight, out=np.zeros_like(total), where=inside)
-    return np.rint(mean) if (pixels == np.rint(pixels)).all() else mean
+    return np.asarray(np.rint(mean) if (pixels == np.rint(pixels)).all() else mean)
