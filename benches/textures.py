@@ -1,10 +1,11 @@
 """Measure TextureFeatures beside LBP, and print the Markdown tables of docs/texture-features.md.
 
-python benches/textures.py DATA [accuracy] [checks] [robustness] [ablation] [timing]
+python benches/textures.py DATA [TABLE...]
 """
 
 import argparse
 import re
+import time
 import timeit
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
@@ -228,17 +229,18 @@ def ablation(data: Path) -> None:
     errors("standardised, linear LDA", whole, classifiers.shrinkage_lda())
 
 
-def timing(data: Path) -> None:
-    def seconds(call: Callable[[], object], repeats: int = 5) -> float:
-        return min(timeit.repeat(call, number=1, repeat=repeats))
+def seconds(call: Callable[[], object], repeats: int = 5) -> float:
+    return min(timeit.repeat(call, timer=time.process_time, number=1, repeat=repeats))
 
+
+def extraction(data: Path) -> None:
     def lbp(images: Array) -> None:
         for image in images:
             for channel in np.atleast_3d(image).transpose(2, 0, 1):
                 np.bincount(local_binary_pattern(channel, 8, 1).astype(np.uint8).ravel())
 
-    usptex = load(data, "usptex")
-    some = Collection(usptex.images[::100], 1)
+    paths = sorted(data.glob("textures/usptex/*/*"))[::200]
+    some = Collection(np.array([sw.read_image(path) for path in paths]), 1)
     backends, extractor = _core.available_backends(), sw.TextureFeatures(n_jobs=1)
     heading("ns a pixel, one thread", "LBP", *backends)
     for title, images in {
@@ -255,6 +257,9 @@ def timing(data: Path) -> None:
             _core.choose_backend(previous)
         row(title, np.array(times) * 1e9 / np.prod(images.shape[:3]), ".0f")
 
+
+def fitting(data: Path) -> None:
+    usptex = load(data, "usptex")
     components = sw.MultiplexPCA().fit_transform(usptex.images)
     table = sw.TextureFeatures().transform(usptex.images)
     heading("Fitting and scoring 10 folds of USPTex, one thread", "Seconds")
@@ -269,7 +274,8 @@ def timing(data: Path) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (accuracy, checks, robustness, ablation, timing)}
+    makers = (accuracy, checks, robustness, ablation, extraction, fitting)
+    tables = {maker.__name__: maker for maker in makers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds textures/")
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(tables))
