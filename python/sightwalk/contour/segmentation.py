@@ -87,7 +87,7 @@ def _one_channel(image: ArrayLike) -> NDArray[Any]:
             raise ValueError("an image must not hold infinity, got inf")
         hidden = hidden | np.isnan(np.ma.getdata(array))
     if hidden.any():
-        return _visible_part(values, np.atleast_3d(hidden).any(axis=2))
+        return _visible_part(values, np.asarray(np.atleast_3d(hidden).any(axis=2)))
     if values.shape[2] in (2, 4) and _is_alpha(values[..., -1]):
         return _visible_part(values[..., :-1], values[..., -1] <= values[..., -1].max() / 2)
     return _principal_channel(values)

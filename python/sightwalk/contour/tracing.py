@@ -60,7 +60,9 @@ def outline(image: ArrayLike, kind: Kind = "auto") -> NDArray[np.intp]:
                 window = bounds(whole)
                 labels, areas = pieces(whole[window])
                 largest = labels == areas.argmax()
-            return _points(_rim(_filled(largest))) + np.array([side.start for side in window])
+            points = _points(_rim(_filled(largest)))
+            points += [side.start for side in window]
+            return points
     return _points(picture.foreground if picture.binary else _ink(picture))
 
 

@@ -22,7 +22,7 @@ def shrinkage_lda() -> Pipeline:
 
 def weighted_lda() -> Pipeline:
     """Weight the features by their relevance, then shrinkage LDA: the classifier for shapes."""
-    return make_pipeline(RelevanceScaler(), ShrinkageLDA(0.2))
+    return make_pipeline(RelevanceScaler(), ShrinkageLDA(0.1))
 
 
 def kernel_lda() -> Pipeline:

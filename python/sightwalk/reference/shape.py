@@ -97,7 +97,8 @@ def shape_descriptor(points: Pairs) -> dict[str, float]:
     """Return the features of `ShapeFeatures`, by name."""
     places = ring(points)
     alignments = {order: _alignment(places, order) for order in range(1, 13)}
-    features, scores = {}, {}
+    features: dict[str, float] = {}
+    scores = {}
     for name, values in measures(places).items():
         mean = fmean(values)
         deviation = math.sqrt(fmean((value - mean) ** 2 for value in values)) + 1e-3
@@ -117,6 +118,7 @@ def shape_descriptor(points: Pairs) -> dict[str, float]:
     for first, second in combinations(scores, 2):
         correlation = fmean(a * b for a, b in zip(scores[first], scores[second], strict=True))
         features[f"correlation_{first}_{second}"] = math.atanh(0.98 * correlation)
+        features[f"strength_{first}_{second}"] = math.atanh(0.98 * abs(correlation))
     return features
 
 
