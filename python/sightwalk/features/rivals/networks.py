@@ -36,8 +36,8 @@ class CNDegreeFeatures(Rival):
 
     def _describe_one(self, points: Points, n_jobs: int | None) -> Features:
         table = degrees(points, _DEGREE_THRESHOLDS, n_jobs=n_jobs)
-        shares = table / table.shape[1]
-        return np.column_stack([shares.mean(axis=1), shares.max(axis=1)]).ravel()
+        summary = np.column_stack([table.mean(axis=1), table.max(axis=1)])
+        return np.ravel(summary / table.shape[1])
 
     def _feature_names(self) -> list[str]:
         return [f"{name}_degree_t{t}" for t in _DEGREE_THRESHOLDS for name in ("mean", "max")]
