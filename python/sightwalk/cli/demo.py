@@ -15,9 +15,9 @@ from sightwalk.cli.options import jobs_option
 def demo(n_jobs: int) -> None:
     """Classify bundled textures and generated shapes, offline."""
     _show(
-        "Textures: 32 px tiles of scikit-image's brick, grass and gravel.\n"
+        "Textures: 16 px tiles of scikit-image's brick, grass and gravel.\n"
         "Each class is one photograph, so the score is within-image.",
-        evaluation.examples.texture_tiles(),
+        evaluation.examples.texture_tiles(16),
         ["texture", "visibility"],
         n_jobs,
     )

@@ -46,12 +46,10 @@ def save_model(model: Model, path: StrPath) -> None:
     arrays = {name: getattr(model.scorer, name) for name in _MAP_ARRAYS}
     if machine:
         arrays |= {name: getattr(machine, name) for name in _MACHINE_ARRAYS}
-    with (
-        io.replacing(path) as file,
-        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        with archive.open(_HEADER, "w") as member:
-            member.write(json.dumps(header, indent=1).encode())
+    with io.replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        # Only the text is worth compressing.
+        text = json.dumps(header, indent=1)
+        archive.writestr(zipfile.ZipInfo(_HEADER), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)

@@ -131,7 +131,7 @@ def _chart(title: str, draw: Callable[..., Any], *arguments: Any) -> Element:
     with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         draw(*arguments, ax=figure.add_subplot(title=title))
-        figure.savefig(file, format="svg", dpi=150, metadata={"Date": None})
+        figure.savefig(file, format="svg", dpi=150, bbox_inches="tight", metadata={"Date": None})
     return _tag("img", src=_uri("svg+xml", file.getvalue()), alt=title)
 
 
