@@ -123,6 +123,24 @@ impl Strip {
         }
     }
 
+    /// Calls `visit(slot, pixel)` for each slot inside the image, along the image's rows.
+    #[inline(always)]
+    pub fn for_each_slot(&self, mut visit: impl FnMut(usize, usize)) {
+        for index in 0..self.runs() {
+            let (first, inside) = self.run(index);
+            let lane = self.lane_of_run(index);
+            let step = if self.direction == Direction::Row { self.lanes } else { 1 };
+            for offset in inside {
+                visit((index - lane) * self.lanes + lane + offset * step, first.wrapping_add_unsigned(offset) as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn lane_of_run(&self, index: usize) -> usize {
+        if self.direction == Direction::Row { index & (self.lanes - 1) } else { 0 }
+    }
+
     /// The number of runs: one a position, or on rows whole square tiles of them.
     pub fn runs(&self) -> usize {
         match self.direction {
@@ -136,7 +154,7 @@ impl Strip {
     /// Run `index` is the strip's position `index`; on rows, once each tile has been transposed.
     #[inline(always)]
     pub fn run(&self, index: usize) -> (isize, Range<usize>) {
-        let lane = if self.direction == Direction::Row { index & (self.lanes - 1) } else { 0 };
+        let lane = self.lane_of_run(index);
         let (row, column) = self.place(index - lane, lane);
         let columns = if row < self.height as isize { self.width as isize } else { 0 };
         let clip = |lane: isize| lane.clamp(0, self.lanes as isize) as usize;

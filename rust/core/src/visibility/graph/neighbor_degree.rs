@@ -1,7 +1,7 @@
 //! The mean degree of each node's neighbours.
 
 use super::most_visited_links;
-use super::shared::{Shared, finish_map};
+use super::shared::{Shared, add_to_pixels, finish_map};
 use crate::visibility::degrees::limited_degrees;
 use crate::visibility::plane::band_height;
 use crate::visibility::scan::{DISTANT_LINKS, for_each_strip};
@@ -20,12 +20,16 @@ pub fn neighbor_degree_map(
     let totals = u64::share(bytemuck::cast_slice_mut(map));
     for direction in Direction::ALL {
         for_each_strip(plane, criterion, direction, DISTANT_LINKS, job, &|strip, links| {
-            let (pixel, degrees) = (strip.pixel_of_slot(), &degrees[..totals.len()]);
+            // Copies in the strip's order are several times kinder to the cache.
+            let mut weights = memory::zeroed::<u32>(strip.slots())?;
+            let mut sums = memory::zeroed::<u64>(strip.slots())?;
+            strip.for_each_slot(|slot, pixel| weights[slot] = degrees[pixel] as u32);
             for link in links {
-                let (later, earlier) = (pixel(link.later), pixel(link.earlier));
-                u64::update(&totals[later], |total| total + degrees[earlier] as u64);
-                u64::update(&totals[earlier], |total| total + degrees[later] as u64);
+                let (later, earlier) = (link.later as usize, link.earlier as usize);
+                sums[later] += u64::from(weights[earlier]);
+                sums[earlier] += u64::from(weights[later]);
             }
+            add_to_pixels(strip, &sums, totals);
             Ok(())
         })?;
     }

@@ -40,12 +40,9 @@ shared!(u16: AtomicU16, u32: AtomicU32, i32: AtomicI32, u64: AtomicU64);
 
 /// Adds the sums of a strip's slots to their pixels.
 pub fn add_to_pixels(strip: &Strip, sums: &[u64], totals: &[AtomicU64]) {
-    let pixel = strip.pixel_of_slot();
-    for (slot, &sum) in (0..).zip(sums) {
-        if let Some(total) = totals.get(pixel(slot)).filter(|_| sum != 0) {
-            u64::update(total, |total| total + sum);
-        }
-    }
+    strip.for_each_slot(|slot, pixel| {
+        u64::update(&totals[pixel], |total| total + sums[slot]);
+    });
 }
 
 /// Replaces each pixel's whole total, held in the bits of its `f64`, by `ratio(total, degree)`.
