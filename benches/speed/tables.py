@@ -230,6 +230,14 @@ def costs(_: Path) -> list[Row]:
             peak_megabytes(six_filters), " MB"
         ),
     }
+    masked = inputs.masked_photograph()
+    for function in (visibility.patch_profile, visibility.degree_map, visibility.clustering_map):
+        calls = [
+            partial(function, masked.data, mask=mask, n_jobs=1) for mask in (~masked.mask, None)
+        ]
+        found[f"`{function.__name__}` with a mask, over without"] = figure(
+            seconds(calls[0]) / seconds(calls[1]), "x"
+        )
     return [{"Case": case, "Cost": cost} for case, cost in found.items()]
 
 

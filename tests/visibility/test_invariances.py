@@ -102,6 +102,7 @@ def test_pixels_outside_the_mask_change_nothing(function, criterion):
     expected = np.ma.filled(function(image, criterion, mask=mask), 0)
     for found in (
         function(np.where(mask, image, 0.5), criterion, mask=mask.astype(np.uint8) * 255),
+        function(image, criterion, mask=(mask * np.uint8(255)).view(bool)),
         function(np.where(mask, image, np.nan), criterion),
         function(np.ma.MaskedArray(np.where(mask, image, np.inf), ~mask), criterion),
     ):

@@ -74,7 +74,16 @@ impl<'a> Image<'a> {
         let mut present = None;
         if let Some(mask) = self.mask {
             let inside = contiguous(mask, channel.min(mask.dim().2 - 1), job)?;
-            present = Some(convert(&inside, job, |byte| u8::from(byte != 0))?);
+            let bits = job.map(bands(inside.len()), |band| {
+                Ok(vectorized!(_ => inside[band].iter().fold(0, |bits, byte| bits | byte)))
+            })?;
+            // A bool's byte need not be 1: Pillow's is 255.
+            let clean = bits.iter().all(|&bits| bits <= 1);
+            present = Some(if clean {
+                inside
+            } else {
+                convert(&inside, job, |byte| u8::from(byte != 0))?
+            });
         }
         let (values, span) = with_view!(&self.pixels, view => {
             classify(contiguous(*view, channel, job)?, &mut present, width, job)?

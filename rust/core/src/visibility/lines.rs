@@ -131,7 +131,10 @@ impl Strip {
             let lane = self.lane_of_run(index);
             let step = if self.direction == Direction::Row { self.lanes } else { 1 };
             for offset in inside {
-                visit((index - lane) * self.lanes + lane + offset * step, first.wrapping_add_unsigned(offset) as usize);
+                visit(
+                    (index - lane) * self.lanes + lane + offset * step,
+                    first.wrapping_add_unsigned(offset) as usize,
+                );
             }
         }
     }

@@ -106,23 +106,19 @@ impl<S: Simd, L: Lane> Sink<S, L> for Tallies<S, L> {
     }
 
     #[inline(always)]
-    fn reserve(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    #[inline(always)]
     fn adjacent(&mut self, _: usize, _: Mask<L, S>) -> Result<()> {
         Ok(())
     }
 
     #[inline(always)]
     fn link(
-        &mut self,
-        viewer: (usize, &mut Self::Tally),
-        target: (usize, &mut Self::Tally),
+        &self,
+        _: usize,
+        viewer: &mut Self::Tally,
+        target: &mut Self::Tally,
         linked: Mask<L, S>,
     ) {
-        for tally in [viewer.1, target.1] {
+        for tally in [viewer, target] {
             // AVX-512 adds under a mask in one instruction; elsewhere a mask is a vector of -1.
             *tally = match size_of::<Self::Tally>() {
                 64 => select::<S, Counts<L, S>>(linked, *tally - self.minus_one, *tally),
@@ -137,10 +133,16 @@ impl<S: Simd, L: Lane> Sink<S, L> for Tallies<S, L> {
     }
 
     #[inline(always)]
-    fn finish_targets(&mut self, first: usize, tallies: [Self::Tally; GROUP]) {
+    fn finish_targets(
+        &mut self,
+        _: usize,
+        first: usize,
+        tallies: [Self::Tally; GROUP],
+    ) -> Result<()> {
         for (ahead, tally) in self.ahead[first..first + GROUP].iter_mut().zip(tallies) {
             *ahead += tally;
         }
+        Ok(())
     }
 }
 

@@ -81,43 +81,61 @@ fn make_room<T: Clone>(buffer: &mut Vec<T>, len: usize, filler: T) -> Result<()>
     if buffer.len() < len { grow(buffer, len, filler) } else { Ok(()) }
 }
 
-impl Pairs {
-    /// Keeps the pair if it has links, without a branch.
-    #[inline(always)]
-    fn offer(&mut self, later: usize, earlier: usize, lanes: u64) {
-        self.pairs[self.count] = Pair { later: later as u32, earlier: earlier as u32, lanes };
-        self.count += usize::from(lanes != 0);
-    }
-}
-
 impl<S: Simd, L: Lane> Sink<S, L> for Pairs {
-    type Tally = ();
+    /// The lanes in which a target is linked to each viewer of the group.
+    type Tally = [u64; GROUP];
 
     #[inline(always)]
-    fn tally(_: S) {}
-
-    #[inline(always)]
-    fn reserve(&mut self) -> Result<()> {
-        make_room(&mut self.pairs, self.count + GROUP * GROUP, Pair::default())
+    fn tally(_: S) -> Self::Tally {
+        [0; GROUP]
     }
 
     #[inline(always)]
     fn adjacent(&mut self, viewer: usize, linked: Mask<L, S>) -> Result<()> {
-        Sink::<S, L>::reserve(self)?;
-        self.offer(viewer, viewer - 1, linked.to_bitmask());
+        make_room(&mut self.pairs, self.count + 1, Pair::default())?;
+        let later = viewer as u32;
+        self.pairs[self.count] = Pair { later, earlier: later - 1, lanes: linked.to_bitmask() };
+        self.count += usize::from(linked.any_true());
         Ok(())
     }
 
     #[inline(always)]
-    fn link(&mut self, viewer: (usize, &mut ()), target: (usize, &mut ()), linked: Mask<L, S>) {
-        self.offer(viewer.0, target.0, linked.to_bitmask());
+    fn link(
+        &self,
+        member: usize,
+        _: &mut Self::Tally,
+        target: &mut Self::Tally,
+        linked: Mask<L, S>,
+    ) {
+        target[member] = linked.to_bitmask();
     }
 
     #[inline(always)]
-    fn finish_viewers(&mut self, _: usize, _: [(); GROUP]) {}
+    fn finish_viewers(&mut self, _: usize, _: [Self::Tally; GROUP]) {}
 
     #[inline(always)]
-    fn finish_targets(&mut self, _: usize, _: [(); GROUP]) {}
+    fn finish_targets(
+        &mut self,
+        first_viewer: usize,
+        first: usize,
+        tallies: [Self::Tally; GROUP],
+    ) -> Result<()> {
+        make_room(&mut self.pairs, self.count + GROUP * GROUP, Pair::default())?;
+        let (room, mut kept) = (&mut self.pairs[self.count..][..GROUP * GROUP], 0);
+        for (target, tally) in tallies.iter().enumerate().rev() {
+            for (member, &lanes) in tally.iter().enumerate() {
+                // Written in any case and kept if it has links, which needs no branch.
+                room[kept] = Pair {
+                    later: (first_viewer + member) as u32,
+                    earlier: (first + target) as u32,
+                    lanes,
+                };
+                kept += usize::from(lanes != 0);
+            }
+        }
+        self.count += kept;
+        Ok(())
+    }
 }
 
 impl Collector for Lister<'_> {

@@ -94,18 +94,23 @@ pub trait Sink<S: Simd, L: Lane> {
     type Tally: Copy;
 
     fn tally(simd: S) -> Self::Tally;
-    /// Makes room for the links of `GROUP` viewers and as many targets.
-    fn reserve(&mut self) -> Result<()>;
     /// Links between index `viewer` and the one before it.
     fn adjacent(&mut self, viewer: usize, linked: Mask<L, S>) -> Result<()>;
+    /// Links between a target and the viewer that is number `member` of its group.
     fn link(
-        &mut self,
-        viewer: (usize, &mut Self::Tally),
-        target: (usize, &mut Self::Tally),
+        &self,
+        member: usize,
+        viewer: &mut Self::Tally,
+        target: &mut Self::Tally,
         linked: Mask<L, S>,
     );
     fn finish_viewers(&mut self, first: usize, tallies: [Self::Tally; GROUP]);
-    fn finish_targets(&mut self, first: usize, tallies: [Self::Tally; GROUP]);
+    fn finish_targets(
+        &mut self,
+        first_viewer: usize,
+        first: usize,
+        tallies: [Self::Tally; GROUP],
+    ) -> Result<()>;
 }
 
 /// A strip's pixels, reused from strip to strip.
@@ -198,7 +203,6 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
         let bounds = window::<_, { GROUP + 1 }>(&self.bounds, first - 1);
         let nearness = window::<_, { GROUP + 1 }>(&self.nearness, 0);
         let mut targets = [T::tally(simd); GROUP];
-        sink.reserve()?;
         unrolled!(v => {
             let mut viewer = sight.viewer(values[v + 1]);
             let mut limit = bounds[v + 1];
@@ -206,7 +210,7 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
                 let t = v - back;
                 let seen = sight.look(&mut viewer, sight.veil(values[t], limit), nearness[back + 1]);
                 if back > 0 {
-                    sink.link((first + v, &mut tallies[v]), (first - 1 + t, &mut targets[t]), seen);
+                    sink.link(v, &mut tallies[v], &mut targets[t], seen);
                 }
                 limit = limit.min(bounds[t]);
             });
@@ -215,7 +219,7 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
             sight.blind(&mut viewer, cut_off);
             viewers[v] = viewer;
         });
-        sink.finish_targets(first - 1, targets);
+        sink.finish_targets(first, first - 1, targets)?;
 
         let mut limit = top;
         let mut cursor = Cursor::before(group);
@@ -249,13 +253,12 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
                 let nearness =
                     window::<_, { 2 * GROUP - 1 }>(&self.nearness, first + 1 - GROUP - start);
                 let mut targets = [T::tally(simd); GROUP];
-                sink.reserve()?;
                 unrolled!(back => unrolled!(v => {
                     let t = GROUP - 1 - back;
                     let seen = sight.look(&mut viewers[v], values[t], nearness[v + back]);
-                    sink.link((first + v, &mut tallies[v]), (start + t, &mut targets[t]), seen);
+                    sink.link(v, &mut tallies[v], &mut targets[t], seen);
                 }));
-                sink.finish_targets(start, targets);
+                sink.finish_targets(first, start, targets)?;
                 limit = limit.min(self.blocks[2 * leaf].bound);
             }
         }
