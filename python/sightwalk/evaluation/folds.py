@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sightwalk._options import whole_number
+from sightwalk.evaluation.scoring_classifier import Indices
 
-Indices = NDArray[np.intp]
 _MOST_REPEATS = 10_000
 _NAMES_SHOWN = 5
 # How Python, NumPy and pandas print a missing value.

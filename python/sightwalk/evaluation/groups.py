@@ -9,8 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from sightwalk.batch import Row
-
-Indices = NDArray[np.intp]
+from sightwalk.evaluation.scoring_classifier import Indices
 
 
 class Grouping(NamedTuple):

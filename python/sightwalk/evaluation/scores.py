@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Matrix = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from sightwalk.evaluation.scoring_classifier import Indices, Matrix
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted, check_X_y
 
 from sightwalk._options import whole_number
 from sightwalk.evaluation.classifiers import quadratic_svm
-from sightwalk.evaluation.folds import Indices, make_folds
-from sightwalk.evaluation.scoring_classifier import Matrix
+from sightwalk.evaluation.folds import make_folds
+from sightwalk.evaluation.scoring_classifier import Indices, Matrix
 from sightwalk.features import MultiplexPCA, VisibilityFeatures
 
 
