@@ -1,4 +1,4 @@
-"""Image visibility graphs: pixels on one row, column or diagonal are linked if they see each other."""
+"""Image visibility graphs: pixels in line with each other are linked if the view is clear."""
 
 import lazy_loader
 
