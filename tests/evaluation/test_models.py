@@ -29,7 +29,7 @@ def table(path):
     return list(csv.DictReader(path.read_text("utf-8").splitlines()))
 
 
-@pytest.mark.parametrize("name", ["visibility", "dpsw"])
+@pytest.mark.parametrize("name", ["texture", "visibility", "shape", "dpsw"])
 def test_models_saved_by_the_first_release_give_the_same_answers(name):
     model = sw.load_model(SAVED / f"{name}.model")
     answers = model.predict(SAVED / model.extractor.takes)
