@@ -56,9 +56,11 @@ def main() -> None:
     for name, figure in figures():
         drawn = BytesIO()
         figure.savefig(drawn, dpi=85)
-        # A palette makes the files a third of the size.
-        colours = 16 if name == "filters" else 128
-        Image.open(drawn).convert("RGB").quantize(colours).save(folder / f"{name}.png", optimize=True)
+        # A palette makes the files much smaller.
+        colours = 48 if name == "filters" else 256
+        Image.open(drawn).convert("RGB").quantize(colours).save(
+            folder / f"{name}.png", optimize=True
+        )
 
 
 if __name__ == "__main__":
