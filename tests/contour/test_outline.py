@@ -150,6 +150,19 @@ def test_a_shaded_photograph_is_followed_to_its_dim_edge():
         assert KDTree(expected).query(found)[0].max() < 2
 
 
+@pytest.mark.parametrize("bright", [RADIUS < 22, COLS > 75], ids=["nucleus", "half"])
+def test_an_object_of_two_tones_is_whole(bright):
+    photo = np.where(blob(), np.where(bright, 250, 70), 10)
+    photo = photo + np.random.default_rng(6).normal(0, 3, photo.shape)
+    assert_outline(photo, rim(blob()))
+    assert_outline(-photo, rim(blob()))
+
+
+def test_a_glow_is_no_part_of_the_object():
+    glow = 80 * np.exp(-ndimage.distance_transform_edt(~blob()) / 8)
+    assert_outline(np.where(blob(), 250, glow), rim(blob()))
+
+
 def test_a_small_dim_object_survives_noise_and_a_hot_pixel():
     mask = RADIUS < 5
     photo = (100 + 60 * mask + np.random.default_rng(5).normal(0, 7, mask.shape)).astype(np.uint16)

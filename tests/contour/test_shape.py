@@ -31,7 +31,7 @@ DAMAGED = {
     "open": pixels(CURVE[200:]),
     "open and thick": pixels((CURVE + RANDOM.uniform(-1.5, 1.5, CURVE.shape))[200:]),
     "open and scattered": CURVE[200::6] + RANDOM.uniform(-2, 2, (467, 2)),
-    "dusty": np.vstack([pixels(CURVE), [(150, 150), (-120, 90)]]),
+    "dusty": np.vstack([pixels(CURVE), [(150, 150), (-120, 90), (-9999, -9999)]]),
     "veined": np.vstack([pixels(CURVE), [(row, 0) for row in range(-70, 70)]]),
     "filled": pixels(np.vstack([CURVE * share for share in np.linspace(0, 1, 200)])),
 }

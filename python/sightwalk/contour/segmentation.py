@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Mask = NDArray[np.bool_]
+Levels = NDArray[np.unsignedinteger[Any]]
 
 _LEVELS = 65535
 _BLOCK = 1 << 20
@@ -25,7 +26,7 @@ _LEAST_BACKGROUND = 0.15
 class Split:
     """A picture, turned so that its object is brighter than its background."""
 
-    grey: NDArray[np.unsignedinteger[Any]]
+    grey: Levels
     # The pixels on the object's side of the threshold.
     foreground: Mask
     # Whether there are two levels only, so that `foreground` is exact.
@@ -133,7 +134,7 @@ def _principal_channel(values: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(reduce(np.add, terms))
 
 
-def _as_levels(grey: NDArray[Any]) -> NDArray[np.unsignedinteger[Any]]:
+def _as_levels(grey: NDArray[Any]) -> Levels:
     """Return whole levels that a histogram can count."""
     if grey.dtype.kind in "bu" and grey.dtype.itemsize <= 2:
         return np.ascontiguousarray(grey, f"u{grey.dtype.itemsize}")
@@ -146,7 +147,7 @@ def _as_levels(grey: NDArray[Any]) -> NDArray[np.unsignedinteger[Any]]:
     return levels
 
 
-def _threshold(grey: NDArray[np.unsignedinteger[Any]]) -> float:
+def _threshold(grey: Levels) -> float:
     """Return Otsu's threshold, unless it cuts through the background's noise.
 
     The candidates lie midway between the means of their two sides, as Otsu's does.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sightwalk._options import one_of
-from sightwalk.contour.segmentation import Mask, Split, bounds, pieces, split
+from sightwalk.contour.segmentation import Levels, Mask, Split, border, bounds, pieces, split
 
 Kind = Literal["auto", "drawing", "silhouette"]
 
@@ -19,6 +19,8 @@ _SMOOTHING_REACH, _FRINGE_REACH = 2, 5
 _FAINTEST_INK = 0.09
 # As shares of its contrast: an object with this much shading may fade to this level.
 _SHADING, _FADED_EDGE = 0.15, 0.3
+# A smaller share of anything than this is negligible.
+_LEAST_PART = 0.15
 
 
 def outline(image: ArrayLike, kind: Kind = "auto") -> NDArray[np.intp]:
@@ -55,7 +57,7 @@ def outline(image: ArrayLike, kind: Kind = "auto") -> NDArray[np.intp]:
         labels, areas = pieces(picture.foreground[window])
         largest = labels == areas.argmax()
         if kind == "silhouette" or not _is_drawing(labels, areas, largest):
-            whole = None if picture.binary else _with_faded_edge(picture)
+            whole = None if picture.binary else _with_dim_parts(picture)
             if whole is not None:
                 window = bounds(whole)
                 labels, areas = pieces(whole[window])
@@ -139,22 +141,36 @@ def _is_shaded(faint: Mask) -> bool:
     return bool(np.count_nonzero(faint) > 2 * np.count_nonzero(_rim(faint)))
 
 
-def _with_faded_edge(picture: Split) -> Mask | None:
-    """Return the foreground at a lower threshold if it is shaded and its background is even.
-
-    A photographed object often fades toward its edge, which a midway threshold would cut off.
-    """
+def _with_dim_parts(picture: Split) -> Mask | None:
+    """Return the foreground at a lower threshold, if a midway one cuts off part of the object."""
     step = int(np.sqrt(np.count_nonzero(picture.foreground))) // 64 + 1
     sample, inside = picture.grey[::step, ::step], picture.foreground[::step, ::step]
     # The rim of a flat silhouette is blurred, which is no shading.
     core = inside & ~_rim(inside)
     if not core.any() or inside.all():
         return None
-    backdrop, glow = np.quantile(sample[~inside], [0.5, 0.9])
-    dim, level = np.quantile(sample[core], [0.05, 0.5])
-    contrast = level - backdrop
-    threshold = max(backdrop + _FADED_EDGE * contrast, backdrop + 2 * (glow - backdrop))
-    if level - dim < _SHADING * contrast or threshold >= sample[inside].min():
+    threshold = _second_tone(sample, inside, core) or _faded_edge(sample, inside, core)
+    return picture.grey > int(threshold) if threshold else None
+
+
+def _second_tone(grey: Levels, inside: Mask, core: Mask) -> float | None:
+    """Return the threshold of a large dim part with a sharp edge, as a cell round its nucleus."""
+    backdrop = np.median(border(grey))
+    dim = ~inside & (grey > backdrop + _SHADING * (np.median(grey[core]) - backdrop))
+    plateau = grey[dim & ~_rim(dim)]
+    if plateau.size < _LEAST_PART * np.count_nonzero(core) or border(dim).mean() > _LEAST_PART:
         return None
-    whole: Mask = picture.grey > int(threshold)
-    return whole
+    # A glow or a soft shadow has as many pixels at half its level as at all of it.
+    rise = np.median(plateau) - backdrop
+    halfway = np.count_nonzero(np.abs(grey - (backdrop + rise / 2)) < rise / 6)
+    return float(backdrop + rise / 2) if halfway < _LEAST_PART * plateau.size else None
+
+
+def _faded_edge(grey: Levels, inside: Mask, core: Mask) -> float | None:
+    """Return the threshold of an object that fades toward its edge, on an even background."""
+    backdrop, glow = np.quantile(grey[~inside], [0.5, 0.9])
+    dim, level = np.quantile(grey[core], [0.05, 0.5])
+    contrast = level - backdrop
+    threshold = backdrop + max(_FADED_EDGE * contrast, 2 * (glow - backdrop))
+    shaded = level - dim >= _SHADING * contrast
+    return float(threshold) if shaded and threshold < grey[inside].min() else None

@@ -48,6 +48,9 @@ def vertices(points: Pairs) -> Path:
     distinct = sorted({(x - left, y - low) for x, y in exact})
     places = [complex(x / extent, y / extent) for x, y in distinct]
     centroid = sum(places) / len(places)
+    usual = sorted(abs(place - centroid) for place in places)[len(places) * 19 // 20]
+    places = [place for place in places if abs(place - centroid) <= 4.1 * usual]
+    centroid = sum(places) / len(places)
     offsets = [place - centroid for place in places]
     reach = max(map(abs, offsets))
     farthest = next(offset for offset in offsets if abs(offset) ** 2 >= reach**2 * (1 - 1e-9))

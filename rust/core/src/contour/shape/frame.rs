@@ -14,6 +14,8 @@ const RADIUS: f64 = (1 << 20) as f64;
 /// Points merge within squares of this side, or larger ones if too many vertices remain.
 pub const CELL: i64 = 1 << 13;
 const MOST_VERTICES: usize = 4096;
+/// A point is a stray this many times farther from the centroid than 95% of the points.
+const STRAY: f64 = 4.1;
 /// Points this nearly as far as the farthest tie with it, whatever rounding did.
 const TIE: f64 = 1.0 - 1e-9;
 
@@ -42,6 +44,7 @@ impl Frame {
 
         let extent = offsets.iter().map(|offset| offset.re.max(offset.im)).fold(0.0, f64::max);
         offsets.iter_mut().for_each(|offset| *offset /= extent);
+        drop_strays(&mut offsets)?;
         let centre = centroid(&offsets);
         offsets.iter_mut().for_each(|offset| *offset -= centre);
         let reach = offsets.iter().map(Point::norm_sqr).fold(0.0, f64::max);
@@ -88,6 +91,15 @@ fn from_corner(points: Points) -> Result<(Point, f64, Vec<Point>)> {
             Ok((corner, unit, memory::collect(points.iter().map(offset))?))
         }
     }
+}
+
+/// One far point would shrink the shape into a few cells.
+fn drop_strays(points: &mut Vec<Point>) -> Result<()> {
+    let centre = centroid(points);
+    let mut reaches = memory::collect(points.iter().map(|point| (point - centre).norm_sqr()))?;
+    let usual = *reaches.select_nth_unstable_by(points.len() * 19 / 20, f64::total_cmp).1;
+    points.retain(|point| (point - centre).norm_sqr() <= STRAY * STRAY * usual);
+    Ok(())
 }
 
 /// The mean of the points in each cell.
