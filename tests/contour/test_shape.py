@@ -131,6 +131,12 @@ def test_back_ends_and_threads_give_the_same_bits(backend):
     np.testing.assert_array_equal(found, shape_descriptors(batch, n_jobs=1))
 
 
+@pytest.mark.parametrize("far", [1e20, 1e170, 1e308])
+def test_a_shape_lost_beside_a_stray_is_a_line(far):
+    found = describe(np.vstack([leaf(50) * 1e-20, [(far, 0)]]))
+    np.testing.assert_allclose(found, describe([(0, 0), (1, 0)]), atol=1e-3)
+
+
 def test_many_points_give_the_features_of_few():
     difference = describe(leaf(100_000)) - describe(leaf(1000))
     assert np.median(np.abs(difference)) < 0.01

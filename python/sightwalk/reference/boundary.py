@@ -49,7 +49,9 @@ def vertices(points: Pairs) -> Path:
     places = [complex(x / extent, y / extent) for x, y in distinct]
     centroid = sum(places) / len(places)
     usual = sorted(abs(place - centroid) for place in places)[len(places) * 19 // 20]
-    places = [place for place in places if abs(place - centroid) <= 4.1 * usual]
+    kept = [place for place in places if abs(place - centroid) <= 4.1 * usual]
+    if any(abs(place - kept[0]) > 1e-12 for place in kept):
+        places = kept
     centroid = sum(places) / len(places)
     offsets = [place - centroid for place in places]
     reach = max(map(abs, offsets))

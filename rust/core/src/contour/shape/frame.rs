@@ -4,7 +4,7 @@
 
 use num_complex::Complex64 as Point;
 
-use super::centroid;
+use super::{centroid, magnitude};
 use crate::contour::Points;
 use crate::contour::vertices::MOST_POINTS;
 use crate::{Result, ensure, memory};
@@ -16,6 +16,8 @@ pub const CELL: i64 = 1 << 13;
 const MOST_VERTICES: usize = 4096;
 /// A point is a stray this many times farther from the centroid than 95% of the points.
 const STRAY: f64 = 4.1;
+/// Strays stay if the rest is smaller than this beside them: its shape is lost to rounding.
+const LEAST_SIZE: f64 = 1e-12;
 /// Points this nearly as far as the farthest tie with it, whatever rounding did.
 const TIE: f64 = 1.0 - 1e-9;
 
@@ -98,7 +100,12 @@ fn drop_strays(points: &mut Vec<Point>) -> Result<()> {
     let centre = centroid(points);
     let mut reaches = memory::collect(points.iter().map(|point| (point - centre).norm_sqr()))?;
     let usual = *reaches.select_nth_unstable_by(points.len() * 19 / 20, f64::total_cmp).1;
-    points.retain(|point| (point - centre).norm_sqr() <= STRAY * STRAY * usual);
+    let is_kept = |point: &Point| (point - centre).norm_sqr() <= STRAY * STRAY * usual;
+    let mut kept = points.iter().filter(|point| is_kept(point));
+    let first = *kept.next().expect("the usual points are kept");
+    if kept.any(|point| magnitude(point - first) > LEAST_SIZE) {
+        points.retain(is_kept);
+    }
     Ok(())
 }
 
