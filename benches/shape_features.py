@@ -26,7 +26,7 @@ Array = NDArray[Any]
 
 TUNED_ON = {"USPLeaves": "usp_leaves", "AFORO": "aforo_otolith", "MPEG-7": "mpeg7"}
 COMPARED = ["shape", "dpsw"]
-MEASURES = ["degree", "flow", "bend", "lean", "pull", "stretch"]
+MEASURES = ["flow", "bend", "lean", "pull", "stretch"]
 # Each part of the descriptor, as a pattern that its columns' names match.
 PARTS = {
     **{name: f"_{name}_" for name in MEASURES},

@@ -116,12 +116,12 @@ def test_a_mirror_image_flips_the_handed_measures_alone():
     np.testing.assert_allclose(mirrored, original * [-1, 1], atol=1e-3)
 
 
-def test_a_circle_has_the_degree_that_geometry_gives():
+def test_a_circle_has_the_flow_that_geometry_gives():
     angles = np.linspace(0, 2 * np.pi, 256, endpoint=False)
     circle = describe(np.column_stack([np.cos(angles), np.sin(angles)]))
     weights = (1 - (2 * np.sin(angles / 2) / 0.6) ** 2).clip(0) ** 2
-    found = circle[shape_descriptor_names().index("mean_degree_t0.6")]
-    assert found == pytest.approx(np.log(weights.sum()), abs=1e-4)
+    found = circle[shape_descriptor_names().index("mean_flow_t0.6")]
+    assert found == pytest.approx(np.average(np.cos(angles), weights=weights), abs=1e-3)
 
 
 def test_back_ends_and_threads_give_the_same_bits(backend):

@@ -11,7 +11,7 @@ from sightwalk import _core
 from sightwalk._options import job_count
 from sightwalk.contour.points import as_points, encode_each
 
-_MEASURES = ("degree", "flow", "bend", "lean", "pull", "stretch")
+_MEASURES = ("flow", "bend", "lean", "pull", "stretch")
 _THRESHOLDS = (0.08, 0.13, 0.22, 0.36, 0.6, 1.0, 1.6, 2.7)
 _BANDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 31, 41, 65)
 
@@ -59,13 +59,13 @@ def shape_descriptors(
 
     Returns
     -------
-    (n, 4656) array
+    (n, 3560) array
         The columns that `shape_descriptor_names` names.
 
     Examples
     --------
     >>> shape_descriptors([[(0, 0), (0, 1), (2, 3)]]).shape
-    (1, 4656)
+    (1, 3560)
     """
     table = _core.shape_features(encode_each(contours), job_count(n_jobs))
     return table.reshape(-1, len(shape_descriptor_names()))
@@ -78,7 +78,7 @@ def shape_descriptor_names() -> tuple[str, ...]:
     Examples
     --------
     >>> shape_descriptor_names()[0], shape_descriptor_names()[-1]
-    ('mean_degree_t0.08', 'strength_stretch_t1.6_stretch_t2.7')
+    ('mean_flow_t0.08', 'strength_stretch_t1.6_stretch_t2.7')
     """
     series = [f"{measure}_t{threshold}" for measure in _MEASURES for threshold in _THRESHOLDS]
     statistics = [

@@ -67,7 +67,6 @@ def measures(places: Path) -> dict[str, list[float]]:
             elongation = squares / (spread + 1e-3)
             to_tangent, to_ray = tangent.conjugate(), direction(here, 0.1).conjugate()
             values = {
-                "degree": math.log(degree),
                 "flow": (flow * to_tangent).real,
                 "bend": (offset * to_tangent).imag,
                 "lean": (elongation * to_tangent**2).imag,

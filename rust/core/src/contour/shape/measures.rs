@@ -1,7 +1,7 @@
 //! What each vertex's neighbourhood looks like, in the network with soft links.
 //!
 //! At threshold t, a link of length d weighs (1 - d²/t²)². A neighbourhood is summed up by its
-//! weight, its mean tangent, the offset of its centre and its elongation. Directions are read
+//! mean tangent, the offset of its centre and its elongation. Directions are read
 //! against the vertex's own tangent and against the ray from the shape's centre.
 
 use num_complex::Complex64 as Point;
@@ -11,7 +11,7 @@ use super::ring::VERTICES;
 
 /// In units of the ring's radius.
 const THRESHOLDS: [f64; 8] = [0.08, 0.13, 0.22, 0.36, 0.6, 1.0, 1.6, 2.7];
-const MEASURES: usize = 6;
+const MEASURES: usize = 5;
 pub const SERIES: usize = MEASURES * THRESHOLDS.len();
 /// Vertices handled at once, one in each lane of a vector.
 const LANES: usize = 8;
@@ -69,7 +69,7 @@ fn moments(centres: &[Point; LANES], points: &[Point], tangents: &[Point]) -> [[
     sums
 }
 
-/// Degree, flow, bend, lean, pull and stretch.
+/// Flow, bend, lean, pull and stretch.
 #[inline(always)]
 fn measures(sums: [f64; 8], place: Point, tangent: Point) -> [f64; MEASURES] {
     let [degree, flow_x, flow_y, x, y, xx, xy, yy] = sums;
@@ -81,5 +81,5 @@ fn measures(sums: [f64; 8], place: Point, tangent: Point) -> [f64; MEASURES] {
     let flow = (Point::new(flow_x, flow_y) * to_tangent).re / degree;
     let (bend, lean) = ((offset * to_tangent).im, (elongation * to_tangent * to_tangent).im);
     let (pull, stretch) = ((offset * to_ray).re, (elongation * to_ray * to_ray).re);
-    [degree.ln(), flow, bend, lean, pull, stretch]
+    [flow, bend, lean, pull, stretch]
 }
