@@ -39,6 +39,18 @@ def prepare(image: ArrayLike, mask: ArrayLike | None, channel_axis: int | None) 
     return pixels, None if inside is None else inside.view(np.uint8)
 
 
+def is_ready(pixels: NDArray[Any], least_side: int) -> bool:
+    """Return whether the extension can take an (H, W) or (H, W, C) array as it is."""
+    shape = pixels.shape
+    return (
+        1 < len(shape) < 4
+        and shape[0] >= least_side <= shape[1]
+        and shape[-1] > 0
+        and pixels.dtype in _READY
+        and pixels.flags.aligned
+    )
+
+
 def nodes(arrays: Arrays) -> NDArray[np.bool_]:
     """Return which pixels are nodes, in the shape of the prepared pixels."""
     pixels, inside = arrays

@@ -9,7 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from sightwalk import _core
 from sightwalk._options import job_count, one_of
-from sightwalk.visibility._input import Arrays, Criterion, is_natural, prepare, require_window
+from sightwalk.visibility._input import (
+    Arrays,
+    Criterion,
+    is_natural,
+    is_ready,
+    prepare,
+    require_window,
+)
 from sightwalk.visibility.degrees import degree_bins
 
 _DIRECTIONS = ("row", "column", "diagonal", "antidiagonal")
@@ -89,6 +96,10 @@ def prepare_batch(images: Iterable[ArrayLike], least_side: int) -> list[Arrays]:
     batch: list[Arrays] = []
     try:
         for image in images:
+            # This loop is a batch's only serial stage, so plain arrays take a short cut.
+            if type(image) is np.ndarray and is_ready(image, least_side):
+                batch.append((image, None))
+                continue
             arrays = prepare(image, None, 2 if np.ndim(image) == 3 else None)
             require_window(arrays, least_side)
             batch.append(arrays)

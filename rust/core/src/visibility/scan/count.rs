@@ -30,8 +30,13 @@ pub fn add_distant_degrees(
     let total = AtomicU64::new(0);
     Direction::ALL.into_iter().try_for_each(|direction| {
         for_each_task(plane, criterion, direction, job, |task| {
-            let alone = task.lines.len() == direction.extent(plane.height, plane.width).0;
-            task.scan(&mut Counter { degrees: &shared, alone, most_links, links: 0, total: &total })
+            task.scan(&mut Counter {
+                degrees: &shared,
+                alone: task.alone,
+                most_links,
+                links: 0,
+                total: &total,
+            })
         })
     })
 }

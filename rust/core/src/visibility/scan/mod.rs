@@ -12,6 +12,7 @@ mod sweep;
 mod tiles;
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::prelude::*;
 
@@ -27,7 +28,7 @@ use tiles::MOST_LANES;
 use super::Criterion;
 use super::chord::Fraction;
 use super::lines::{Direction, Strip};
-use super::plane::{BAND_PIXELS, Plane, Values, ranges, with_values};
+use super::plane::{BAND_PIXELS, Plane, Values, with_values};
 use crate::{Job, Result, memory, vectorized};
 
 /// Strips take some 300 bytes a position, however few lanes they fill. Lines that are longer than
@@ -53,12 +54,16 @@ trait Collector {
     fn finish(&mut self, strip: &Strip) -> Result<()>;
 }
 
-/// A range of lines in one direction: one thread's task.
+/// One thread's part of the lines in one direction. It claims more until none is left.
 struct Task<'a> {
     plane: &'a Plane<'a>,
     criterion: Criterion,
     direction: Direction,
-    lines: Range<usize>,
+    /// The first line that no task has claimed, and how many a claim takes.
+    unclaimed: &'a AtomicUsize,
+    claim: usize,
+    /// Whether there is no other task.
+    alone: bool,
     job: &'a Job<'a>,
 }
 
@@ -71,12 +76,18 @@ fn for_each_task(
     work: impl Fn(Task) -> Result<()> + Sync,
 ) -> Result<()> {
     let (lines, length) = direction.extent(plane.height, plane.width);
-    let alone = job.threads() == 1 || plane.pixels() <= BAND_PIXELS;
-    let share = if alone { lines } else { lines.div_ceil(16 * job.threads()) };
-    let size = if is_thin(lines, length) { 1 } else { share.next_multiple_of(MOST_LANES) };
+    let share = lines.div_ceil(16 * job.threads());
+    let claim = if is_thin(lines, length) { 1 } else { share.next_multiple_of(MOST_LANES) };
+    let tasks =
+        if plane.pixels() <= BAND_PIXELS { 1 } else { job.threads().min(lines.div_ceil(claim)) };
+    let (unclaimed, alone) = (&AtomicUsize::new(0), tasks == 1);
     if length > 1 {
-        job.map(ranges(lines, size), |lines| {
-            work(Task { plane, criterion, direction, lines, job })
+        job.map(0..tasks, |_| {
+            if unclaimed.load(Ordering::Relaxed) >= lines {
+                return Ok(());
+            }
+            work(Task { plane, criterion, direction, unclaimed, claim, alone, job })
+                .inspect_err(|_| unclaimed.store(lines, Ordering::Relaxed))
         })?;
     }
     Ok(())
@@ -116,6 +127,14 @@ impl Task<'_> {
         }
     }
 
+    /// The first line of each strip that this task gets.
+    fn first_lines(&self, lanes: usize) -> impl Iterator<Item = usize> {
+        let lines = self.direction.extent(self.plane.height, self.plane.width).0;
+        std::iter::repeat_with(|| self.unclaimed.fetch_add(self.claim, Ordering::Relaxed))
+            .take_while(move |&start| start < lines)
+            .flat_map(move |start| (start..lines.min(start + self.claim)).step_by(lanes))
+    }
+
     fn strip(&self, first_line: usize, lanes: usize) -> Strip {
         Strip::new(self.direction, first_line, lanes, (self.plane.height, self.plane.width))
     }
@@ -131,7 +150,7 @@ impl Task<'_> {
         let capacity = longest + lanes + 2 * GROUP;
         let mut terrain = Terrain::new(simd, capacity, self.plane.present.is_some())?;
         let mut sink = C::sink(simd, capacity)?;
-        for first_line in self.lines.clone().step_by(lanes) {
+        for first_line in self.first_lines(lanes) {
             self.job.check()?;
             let strip = self.strip(first_line, lanes);
             tiles::load(simd, self.plane, &strip, &mut terrain);
@@ -146,7 +165,7 @@ impl Task<'_> {
     }
 
     fn scan_singly(&self, collector: &mut impl Collector) -> Result<()> {
-        self.lines.clone().try_for_each(|line| {
+        self.first_lines(1).try_for_each(|line| {
             self.job.check()?;
             let strip = self.strip(line, 1);
             self.scan_line(&strip, 0, &mut |link| collector.link(&strip, link))?;
