@@ -47,7 +47,7 @@ pub fn of(ring: &[Point]) -> Vec<Row> {
     rows
 }
 
-/// The weighted sums of 1, the tangent, x, y, x², xy and y² over the points within 1 of each centre.
+/// The weighted sums of 1, the tangent, x, y, x², xy and y² within 1 of each centre.
 ///
 /// Each lane adds in the same order on every back end, so all give the same bits.
 #[inline(always)]
