@@ -34,7 +34,6 @@ PARTS = {
     "power bands": "^power",
     "aligned harmonics": "^(cos|sin)",
     "correlations": "^correlation",
-    "strengths": "^strength",
     "the two lowest thresholds": r"_t0\.(08|13)",
     "the two highest thresholds": r"_t(1\.6|2\.7)",
 }

@@ -110,7 +110,7 @@ def test_place_size_and_heading_do_not_matter(name, turn):
 
 def test_a_mirror_image_flips_the_handed_measures_alone():
     names = shape_descriptor_names()
-    pair = names.index("correlation_lean_t1.0_pull_t1.0"), names.index("mean_bend_t0.36")
+    pair = names.index("sin2_pull_t1.0"), names.index("mean_bend_t0.36")
     original, mirrored = describe(CURVE)[[*pair]], describe(CURVE[:, ::-1])[[*pair]]
     assert np.abs(original).min() > 0.01
     np.testing.assert_allclose(mirrored, original * [-1, 1], atol=1e-3)

@@ -59,13 +59,13 @@ def shape_descriptors(
 
     Returns
     -------
-    (n, 3560) array
+    (n, 2780) array
         The columns that `shape_descriptor_names` names.
 
     Examples
     --------
     >>> shape_descriptors([[(0, 0), (0, 1), (2, 3)]]).shape
-    (1, 3560)
+    (1, 2780)
     """
     table = _core.shape_features(encode_each(contours), job_count(n_jobs))
     return table.reshape(-1, len(shape_descriptor_names()))
@@ -78,7 +78,7 @@ def shape_descriptor_names() -> tuple[str, ...]:
     Examples
     --------
     >>> shape_descriptor_names()[0], shape_descriptor_names()[-1]
-    ('mean_flow_t0.08', 'strength_stretch_t1.6_stretch_t2.7')
+    ('mean_flow_t0.08', 'correlation_stretch_t1.6_stretch_t2.7')
     """
     series = [f"{measure}_t{threshold}" for measure in _MEASURES for threshold in _THRESHOLDS]
     statistics = [
@@ -88,8 +88,7 @@ def shape_descriptor_names() -> tuple[str, ...]:
         *(f"power{low}" + (f"to{end - 1}" * (end > low + 1)) for low, end in pairwise(_BANDS)),
         *(f"{part}{harmonic}" for harmonic in range(1, 13) for part in ("cos", "sin")),
     ]
-    pairs = [f"{first}_{second}" for first, second in combinations(series, 2)]
     return (
         *(f"{statistic}_{name}" for statistic in statistics for name in series),
-        *(f"{statistic}_{pair}" for statistic in ("correlation", "strength") for pair in pairs),
+        *(f"correlation_{first}_{second}" for first, second in combinations(series, 2)),
     )

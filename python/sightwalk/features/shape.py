@@ -6,7 +6,7 @@ from sightwalk.features.outline_base import OutlineFeatures, Points
 
 
 class ShapeFeatures(OutlineFeatures):
-    """The recommended description of a shape: 3,560 features of its contour network.
+    """The recommended description of a shape: 2,780 features of its contour network.
 
     Items are (N, 2) or (N, 1, 2) points, images, or paths of images. The points may be unordered,
     broken or scattered; their place, size and heading do not matter. The features suit
@@ -20,7 +20,7 @@ class ShapeFeatures(OutlineFeatures):
     Examples
     --------
     >>> ShapeFeatures().transform([[(0, 0), (0, 1), (0, 3), (2, 3), (3, 0)]]).shape
-    (1, 3560)
+    (1, 2780)
     """
 
     def __init__(self, n_jobs: int | None = -1) -> None:

@@ -116,8 +116,7 @@ def shape_descriptor(points: Pairs) -> dict[str, float]:
         features |= {f"{statistic}_{name}": value for statistic, value in statistics.items()}
     for first, second in combinations(scores, 2):
         correlation = fmean(a * b for a, b in zip(scores[first], scores[second], strict=True))
-        features[f"correlation_{first}_{second}"] = math.atanh(0.98 * correlation)
-        features[f"strength_{first}_{second}"] = math.atanh(0.98 * abs(correlation))
+        features[f"correlation_{first}_{second}"] = math.atanh(0.98 * abs(correlation))
     return features
 
 

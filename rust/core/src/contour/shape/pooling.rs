@@ -17,8 +17,7 @@ const BANDS: [usize; 16] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 31, 41, 
 const HARMONICS: usize = BANDS[BANDS.len() - 1] - 1;
 const ALIGNED_HARMONICS: usize = 12;
 const STATISTICS: usize = 2 + QUANTILES + (BANDS.len() - 1) + 2 * ALIGNED_HARMONICS;
-const PAIRS: usize = SERIES * (SERIES - 1) / 2;
-pub const FEATURES: usize = STATISTICS * SERIES + 2 * PAIRS;
+pub const FEATURES: usize = STATISTICS * SERIES + SERIES * (SERIES - 1) / 2;
 
 // Floors keep a flat series, as on a circle, from turning rounding errors into features.
 const LEAST_DEVIATION: f64 = 1e-3;
@@ -70,11 +69,10 @@ pub fn pool(ring: &[Point], mut rows: Vec<Row>) -> Vec<f64> {
     }
     for series in 0..SERIES {
         let correlations = weighted_sum(&rows, |vertex| rows[vertex][series] * share);
-        features.extend(correlations[series + 1..].iter().map(|r| (r * MOST_CORRELATION).atanh()));
+        // A mirror flips the sign of some correlations, but not their strength.
+        let strength = |correlation: &f64| (correlation.abs() * MOST_CORRELATION).atanh();
+        features.extend(correlations[series + 1..].iter().map(strength));
     }
-    // A mirror flips the sign of some correlations, but not their strength.
-    features.extend_from_within(features.len() - PAIRS..);
-    features[FEATURES - PAIRS..].iter_mut().for_each(|value| *value = value.abs());
     features
 }
 
