@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,6 +47,7 @@ def dpsw_signatures(
 
 # The texture descriptor
 
+@final
 class TextureDescriptor:
     def __new__(cls, steps: list[int], oriented: bool, channels: int) -> TextureDescriptor: ...
     def names(self) -> list[str]: ...

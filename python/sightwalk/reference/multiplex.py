@@ -16,7 +16,7 @@ def multiplex_measures(
 ) -> dict[str, float]:
     """The measures of an (H, W, C) image's multiplex graph."""
     pixels = np.asarray(image)
-    inside = (~np.ma.getmaskarray(image) & (pixels == pixels)).all(axis=2)
+    inside = (~np.ma.getmaskarray(np.asanyarray(image)) & (pixels == pixels)).all(axis=2)
     if mask is not None:
         inside &= np.asarray(mask, bool)
     layers = [graph(channel, criterion, mask=inside) for channel in np.moveaxis(pixels, 2, 0)]

@@ -51,7 +51,7 @@ def _heights(
     if criterion not in ("natural", "horizontal"):
         raise ValueError(f"criterion must be 'natural' or 'horizontal', got {criterion!r}")
     pixels = np.asarray(image)
-    inside = ~np.ma.getmaskarray(image) & (pixels == pixels)
+    inside = ~np.ma.getmaskarray(np.asanyarray(image)) & (pixels == pixels)
     if mask is not None:
         inside &= np.asarray(mask, bool)
     ratios = [value.as_integer_ratio() for value in pixels[inside].tolist()]
@@ -131,7 +131,7 @@ def patch_codes(
 ) -> NDArray[np.uint8]:
     """The code of each 3x3 window, masked where the window is not whole."""
     height, width = np.shape(image)
-    codes = np.ma.masked_all((height - 2, width - 2), np.uint8)
+    codes = np.ma.MaskedArray(np.zeros((height - 2, width - 2), np.uint8), mask=True)
     for corner, motifs in _patches(graph(image, criterion, mask=mask), 3):
         codes[corner] = _number(motifs[:8])
     return codes

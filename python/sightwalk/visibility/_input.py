@@ -26,8 +26,9 @@ def prepare(image: ArrayLike, mask: ArrayLike | None, channel_axis: int | None) 
     if pixels.dtype not in _READY or not pixels.flags.aligned:
         pixels = _converted(pixels)
     # Testing the type first spares plain arrays the import of numpy.ma.
-    masked = type(image) is not np.ndarray and isinstance(image, np.ma.MaskedArray)
-    inside = ~np.ma.getmaskarray(image) if masked else None
+    inside = None
+    if type(image) is not np.ndarray and isinstance(image, np.ma.MaskedArray):
+        inside = ~np.ma.getmaskarray(image)
     if channel_axis is not None:
         axis = whole_number("channel_axis", channel_axis, -3, 2) % 3
         if axis != 2:
@@ -93,7 +94,7 @@ def _converted(pixels: NDArray[Any]) -> NDArray[Any]:
     if dtype.kind == "f" and dtype.itemsize == 2:
         # Every float16 is a whole multiple of 2**-24, and whole numbers get no margin.
         with np.errstate(invalid="ignore"):
-            return np.multiply(pixels, 2.0**24, dtype=np.float64)
+            return np.asarray(np.multiply(pixels, 2.0**24, dtype=np.float64))
     return pixels.astype(dtype.newbyteorder("="))
 
 

@@ -71,4 +71,4 @@ def _look_up(table: ArrayLike, name: str, keys: ArrayLike) -> NDArray[np.int64]:
         raise TypeError(f"{name} must be integers, got {indices.dtype}")
     if (wrong := indices[(indices < 0) | (indices > 255)]).size:
         raise ValueError(f"{name} must be from 0 to 255, got {wrong[0]}")
-    return np.asarray(table, np.int64)[indices]
+    return np.asarray(table, np.int64).take(indices)

@@ -1,6 +1,6 @@
 """The visibility graph itself, and the node measures that need its links."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -151,7 +151,8 @@ def link_overlap(
         )
     inside = nodes(prepare(first, mask, None)) & nodes(prepare(second, None, None))
     one, other = (
-        adjacency(image, criterion, mask=inside, n_jobs=n_jobs) for image in (first, second)
+        cast("csr_array", adjacency(image, criterion, mask=inside, n_jobs=n_jobs))
+        for image in (first, second)
     )
     # Only adjacent pixels are linked in a flat image.
     adjacent = int(degree_map(np.zeros(inside.shape, np.uint8), mask=inside, n_jobs=n_jobs).sum())
