@@ -56,6 +56,7 @@ fn view<'a, T: Element>(array: &'a Bound<PyUntypedArray>) -> PyResult<ArrayView3
     // rust-numpy's borrow tracking is quadratic in the views of one array, such as a stack's images.
     if let Ok(flat) = array.cast::<PyArray2<T>>() {
         // SAFETY: the array is aligned and outlives the view, and this extension never writes to it.
+        // As with any call that releases the GIL, the caller's other threads must not either.
         return Ok(unsafe { flat.as_array() }.insert_axis(Axis(2)));
     }
     // SAFETY: as above.

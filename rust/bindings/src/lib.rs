@@ -9,7 +9,10 @@ mod texture;
 mod visibility;
 
 use pyo3::prelude::*;
-use sightwalk_core::{simd, threads};
+use sightwalk_core::{cushion, simd, threads};
+
+#[global_allocator]
+static ALLOCATOR: cushion::Cushioned = cushion::Cushioned;
 
 #[pyfunction]
 fn available_backends() -> Vec<&'static str> {

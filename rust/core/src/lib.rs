@@ -3,6 +3,7 @@
 //! Every long function takes a [`Job`], which spreads its work over threads and says when to stop.
 
 pub mod contour;
+pub mod cushion;
 mod error;
 pub mod memory;
 pub mod simd;

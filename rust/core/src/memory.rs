@@ -4,7 +4,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::{Error, Result};
+use crate::{Error, Result, cushion};
 
 fn refused<T>(len: usize) -> Error {
     let bytes = len as u128 * size_of::<T>() as u128;
@@ -12,6 +12,7 @@ fn refused<T>(len: usize) -> Error {
 }
 
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    cushion::check()?;
     let buffer = bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refused::<T>(len))?;
     #[cfg(target_os = "linux")]
     prefer_huge_pages(&buffer);
@@ -24,7 +25,7 @@ fn prefer_huge_pages<T>(buffer: &[T]) {
     const PAGE: usize = 4096;
     if size_of_val(buffer) >= 4 << 20 {
         let start = buffer.as_ptr().cast::<libc::c_void>().map_addr(|at| at.next_multiple_of(PAGE));
-        // SAFETY: the range lies within the buffer, and the advice does not change its contents.
+        // SAFETY: the advice changes no contents, even of the pages that the buffer shares.
         unsafe { libc::madvise(start.cast_mut(), size_of_val(buffer) - PAGE, libc::MADV_HUGEPAGE) };
     }
 }
@@ -42,5 +43,6 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
 
 /// Makes room for `more` elements, so that pushing them cannot abort.
 pub fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<()> {
+    cushion::check()?;
     buffer.try_reserve(more).map_err(|_| refused::<T>(more))
 }

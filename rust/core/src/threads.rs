@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Result, ensure, memory};
+use crate::{Error, Result, cushion, ensure, memory};
 
 /// How often a running job asks its caller whether to stop.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -46,6 +46,7 @@ impl Workers {
     ///
     /// Call it where no other thread can `fork` (in Python, with the GIL): it takes a lock.
     pub fn new(n_jobs: i64, estimate_ns: u64) -> Result<Self> {
+        cushion::check()?;
         if n_jobs != 0 && estimate_ns < WORTH_THREADS_NS {
             return Ok(Self(None));
         }
@@ -83,8 +84,12 @@ impl Workers {
 fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
     let process = std::process::id();
     let mut cached = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    // Queued behind another thread's call, this one could not be interrupted.
+    let suits = |pool: &Arc<ThreadPool>| {
+        pool.current_num_threads() == threads && Arc::strong_count(pool) == 1
+    };
     let pool = match cached.take() {
-        Some((owner, pool)) if owner == process && pool.current_num_threads() == threads => pool,
+        Some((owner, pool)) if owner == process && suits(&pool) => pool,
         stale => {
             // A forked child has none of the pool's threads: dropping it could wait on their locks.
             std::mem::forget(stale.filter(|(owner, _)| *owner != process));
@@ -128,7 +133,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Fails once the caller wants the job stopped. It costs about as much as reading the clock.
+    /// Fails once the caller wants the job stopped, or memory has run out.
+    /// It costs about as much as reading the clock.
     pub fn check(&self) -> Result<()> {
         if let Some((should_stop, last)) = &self.own_poll {
             let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
@@ -137,7 +143,23 @@ impl<'a> Job<'a> {
                 *last = Instant::now();
             }
         }
-        if self.stopped.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        if self.stopped.load(Ordering::Relaxed) {
+            Err(Error::Interrupted)
+        } else {
+            cushion::check()
+        }
+    }
+
+    /// Applies a quick `step` to each item in turn, on this thread, with a check now and then.
+    #[inline(always)]
+    pub fn for_each<T>(&self, items: &[T], mut step: impl FnMut(&T)) -> Result<()> {
+        for (index, piece) in items.chunks(1 << 20).enumerate() {
+            if index > 0 {
+                self.check()?;
+            }
+            piece.iter().for_each(&mut step);
+        }
+        Ok(())
     }
 
     /// Applies `step` to every item, in parallel; calls may nest.
