@@ -1,6 +1,7 @@
 //! Array conversions for `sightwalk.contour`.
 
-use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyArray2, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sightwalk_core::contour::{Criterion, Network, Points, Rule, Signature, Threshold, Walk};
@@ -18,26 +19,28 @@ type Fraction = (u32, u32);
 /// The threshold, the memory, whether the criterion is the degree, and whether the rule is `max`.
 type WalkOptions = (Fraction, usize, bool, bool);
 
+/// Not an enum: PyO3 describes each variant that fails by running Python, which can swallow Ctrl-C.
 #[derive(FromPyObject)]
-pub enum Contour<'py> {
-    Integer(PyReadonlyArray2<'py, i64>),
-    Float(PyReadonlyArray2<'py, f64>),
-}
+pub struct Contour<'py>(Bound<'py, PyUntypedArray>);
 
 impl Contour<'_> {
     pub fn points(&self) -> PyResult<Points<'_>> {
-        match self {
-            Self::Integer(array) => pairs(array).map(Points::Integer),
-            Self::Float(array) => pairs(array).map(Points::Float),
+        match self.0.dtype().kind() {
+            b'i' => self.pairs().map(Points::Integer),
+            _ => self.pairs().map(Points::Float),
         }
     }
-}
 
-fn pairs<'a, T: Element>(array: &'a PyReadonlyArray2<T>) -> PyResult<&'a [[T; 2]]> {
-    if array.shape()[1] != 2 || !array.is_c_contiguous() {
-        return Err(PyValueError::new_err("points must be a C-contiguous (N, 2) array"));
+    fn pairs<T: Element>(&self) -> PyResult<&[[T; 2]]> {
+        let array = self.0.cast::<PyArray2<T>>()?;
+        if array.shape()[1] != 2 || !array.is_c_contiguous() || !array.is_aligned() {
+            return Err(PyValueError::new_err(
+                "points must be an aligned, C-contiguous (N, 2) array",
+            ));
+        }
+        // SAFETY: as for images, the array outlives the slice and nobody may write to it meanwhile.
+        Ok(unsafe { array.as_slice() }?.as_chunks().0)
     }
-    Ok(array.as_slice()?.as_chunks().0)
 }
 
 fn threshold((numerator, denominator): Fraction) -> PyResult<Threshold> {

@@ -87,9 +87,7 @@ fn solve(
         if converged || steps == settings.most_steps {
             return Ok(Machine { weights, intercept: f64::from(high + low) / 2.0, converged });
         }
-        if steps % 64 == 0 {
-            job.check()?;
-        }
+        job.check()?;
         steps += 1;
 
         let taker_row = matrix.row(taker)?;
