@@ -88,7 +88,8 @@ def histograms(
     arguments = [block._arguments() for block in blocks]
     shares = _core.batch_histograms(batch, arguments, job_count(n_jobs))
     channels = batch[0][0].shape[2] if batch and batch[0][0].ndim == 3 else 1
-    return shares.reshape(len(batch), channels, sum(len(block.bin_names) for block in blocks))
+    bins = sum({"p": 256, "m": 32}.get(kind, number) for kind, _, number in arguments)
+    return shares.reshape(len(batch), channels, bins)
 
 
 def prepare_batch(images: Iterable[ArrayLike], least_side: int) -> list[Arrays]:

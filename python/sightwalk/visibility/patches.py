@@ -105,7 +105,8 @@ def patch_counts(
     image, criterion, mask, channel_axis, n_jobs
         As in `degree_map`.
     order : int
-        The window's side, p, from 3 to 64.
+        The window's side, p, from 3 to 64. Windows whose motifs would together pass 4 GB are
+        refused: over 222 million at order 4, 23 million at order 8, and 41,000 at order 64.
 
     Returns
     -------

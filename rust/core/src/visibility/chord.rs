@@ -15,7 +15,7 @@ pub struct Triple<T> {
     pub steps: (u32, u32),
 }
 
-impl<T: PartialOrd> Triple<T> {
+impl<T: Copy + PartialOrd> Triple<T> {
     /// The horizontal criterion: the middle pixel is below both ends.
     #[inline(always)]
     pub fn is_dip(self) -> bool {

@@ -17,6 +17,8 @@ use crate::{Error, Job, Result, ensure, memory};
 const MOST_ORDER: usize = 64;
 /// Windows are split by their hash into this many sets, which are counted in parallel.
 const SHARDS: usize = 64;
+/// Every window's motifs are held until they are counted.
+const MOST_BYTES: u64 = 4_000_000_000;
 
 pub struct PatchCounts {
     /// The distinct patches: for each, a little-endian number of `motif_bytes` for each line.
@@ -58,6 +60,13 @@ pub fn patch_counts(
     let lines = lines(order);
     let motif_bytes = ((order - 1) * (order - 2) / 2).div_ceil(8).next_power_of_two();
     let size = lines.len() * motif_bytes;
+    let windows = (height + 1 - order) * (width + 1 - order);
+    let most = MOST_BYTES / size as u64;
+    ensure!(
+        windows as u64 <= most,
+        "the image has {windows} windows of order {order}, and the limit is {most}; \
+         use a lower order or a smaller image"
+    );
 
     let band_rows = ((1 << 15) / width).max(2 * order);
     let bands = job.map(ranges(height + 1 - order, band_rows), |rows| {
@@ -89,9 +98,12 @@ pub fn patch_counts(
     let (mut motifs, mut counts) = (Vec::new(), Vec::new());
     memory::reserve(&mut motifs, distinct * size)?;
     memory::reserve(&mut counts, distinct)?;
-    for &(patch, count) in shards.iter().flatten() {
-        motifs.extend_from_slice(patch);
-        counts.push(count);
+    for shard in &shards {
+        job.check()?;
+        for &(patch, count) in shard {
+            motifs.extend_from_slice(patch);
+            counts.push(count);
+        }
     }
     Ok(PatchCounts { motifs, motif_bytes, counts })
 }

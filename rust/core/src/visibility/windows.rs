@@ -128,18 +128,20 @@ pub fn shares<const N: usize>(
     job: &Job,
 ) -> Result<()> {
     let (rows, columns) = grid(plane, window);
-    // With a stride, each wanted row is a band of its own.
-    let height = if stride == 1 { band_height(plane.width) } else { stride.min(rows.max(1)) };
+    let height = band_height(plane.width).saturating_mul(stride).min(rows.max(1));
     let parts = job.map(ranges(if columns == 0 { 0 } else { rows }, height), |rows| {
-        let rows = if stride == 1 { rows } else { rows.start..rows.start + 1 };
-        let Band { mut codes, mut whole } = band(plane, criterion, window, rows)?;
-        if stride > 1 {
-            for bytes in [&mut codes, &mut whole] {
-                let mut column = 0..;
-                bytes.retain(|_| column.next().is_some_and(|column| column % stride == 0));
+        if stride == 1 {
+            let Band { codes, whole } = band(plane, criterion, window, rows)?;
+            return Ok(histogram(&codes, &whole, plane.width, columns));
+        }
+        let mut counts = [0; 256];
+        for row in rows.step_by(stride) {
+            let Band { codes, whole } = band(plane, criterion, window, row..row + 1)?;
+            for (column, &code) in codes.iter().enumerate().step_by(stride) {
+                counts[usize::from(code)] += whole.get(column).map_or(1, |&whole| whole.into());
             }
         }
-        Ok(histogram(&codes, &whole, plane.width, columns))
+        Ok(counts)
     })?;
     let mut counts = [0_u32; 256];
     for part in &parts {

@@ -64,12 +64,11 @@ pub(super) fn limited_adjacency(
                 let place = i32::update(&cursors[row], |place| place + 1);
                 cells[place as usize].store(neighbor as i32, Relaxed);
             };
-            for link in links {
+            job.for_each(links, |link| {
                 let (later, earlier) = (pixel(link.later), pixel(link.earlier));
                 append(later, earlier);
                 append(earlier, later);
-            }
-            Ok(())
+            })
         })?;
     }
     finish_rows(plane, &starts, &mut neighbors, job)?;
@@ -107,14 +106,17 @@ fn finish_rows(plane: &Plane, starts: &[i32], mut neighbors: &mut [i32], job: &J
                     adjacent[count] = y.wrapping_mul(width).wrapping_add(x) as i32;
                     count += usize::from(y < height && x < width && plane.is_node(y * width + x));
                 }
+                if len > RANKED {
+                    job.check()?;
+                }
                 if len > 0 {
                     finish_row(simd, rest, len, &adjacent[..count], &mut scratch);
                 }
                 rest = &mut rest[len..];
                 (row, column) = if column + 1 == width { (row + 1, 0) } else { (row, column + 1) };
             }
-        });
-        Ok(())
+            Ok(())
+        })
     })?;
     Ok(())
 }

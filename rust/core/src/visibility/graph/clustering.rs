@@ -19,7 +19,7 @@ pub fn clustering_map(
     let triangles = bytemuck::cast_slice_mut(map);
     let mut corners = Corners::new(plane)?;
     for direction in Direction::ALL {
-        let (totals, record) = (u64::share(triangles), corners.recorder(direction));
+        let (totals, record) = (u64::share(triangles), corners.recorder(direction, job));
         for_each_strip(plane, criterion, direction, ALL_LINKS, job, &|strip, links| {
             add_to_pixels(strip, &collinear::triangles(strip.slots(), links, job)?, totals);
             record(strip, links)

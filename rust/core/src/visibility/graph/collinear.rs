@@ -22,10 +22,10 @@ struct View {
 /// The triangles at each slot of a strip.
 pub fn triangles(slots: usize, links: &[Link], job: &Job) -> Result<Vec<u64>> {
     let mut views = memory::filled(slots, View::default())?;
-    for link in links {
+    job.for_each(links, |link| {
         views[link.later as usize].far += 1;
         views[link.earlier as usize].waiting += 1;
-    }
+    })?;
     let mut next = 0;
     for view in &mut views {
         (view.start, view.end) = (next, next);
@@ -33,18 +33,18 @@ pub fn triangles(slots: usize, links: &[Link], job: &Job) -> Result<Vec<u64>> {
         view.far = next;
     }
     let mut seen = memory::zeroed::<u32>(links.len())?;
-    for link in links {
+    job.for_each(links, |link| {
         let view = &mut views[link.later as usize];
         seen[view.end] = link.earlier;
         view.end += 1;
-    }
+    })?;
 
     let mut triangles = memory::zeroed::<u64>(slots)?;
     for last in 0..slots {
-        if last % 4096 == 4095 {
+        let View { start, end, .. } = views[last];
+        if start >> 16 != end >> 16 {
             job.check()?;
         }
-        let View { start, end, .. } = views[last];
         for index in start..end {
             let middle = seen[index] as usize;
             let view = &mut views[middle];

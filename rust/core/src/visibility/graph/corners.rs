@@ -62,18 +62,19 @@ impl<'a> Corners<'a> {
     pub fn recorder(
         &mut self,
         direction: Direction,
+        job: &Job,
     ) -> impl Fn(&Strip, &[Link]) -> Result<()> + Sync {
         let masks = u16::share(&mut self.short[direction as usize][self.padding..]);
         let (long, sizes) = (&self.long, self.sizes);
         move |strip, links| {
             let pixel = strip.pixel_of_slot();
             let mut counts = memory::zeroed::<usize>(strip.length)?;
-            for link in links {
+            job.for_each(links, |link| {
                 let distance = link.distance(strip);
                 let bit = (1_u32 << (distance - 1).min(16)) as u16;
                 u16::update(&masks[pixel(link.later)], |mask| mask | bit);
                 counts[distance] += 1;
-            }
+            })?;
             for (side, steps) in sides_along(direction) {
                 for (size, &count) in
                     counts.iter().step_by(steps).enumerate().take(sizes).skip(SMALL + 1)
@@ -178,7 +179,7 @@ impl Buckets {
             for_each_strip(plane, criterion, direction, distances, job, &|strip, links| {
                 let pixel = strip.pixel_of_slot();
                 let mut counts = memory::zeroed::<usize>(strip.length)?;
-                links.iter().for_each(|link| counts[link.distance(strip)] += 1);
+                job.for_each(links, |link| counts[link.distance(strip)] += 1)?;
                 for (side, steps) in sides_along(direction) {
                     // Where the strip's next link of each length goes, if it is wanted.
                     let mut places = memory::filled(strip.length, usize::MAX / 2)?;
@@ -188,13 +189,13 @@ impl Buckets {
                             places[size * steps] = cursor.fetch_add(counts[size * steps], Relaxed);
                         }
                     }
-                    for link in links {
+                    job.for_each(links, |link| {
                         let place = &mut places[link.distance(strip)];
                         if let Some(cell) = cells.get(*place) {
                             cell.store(pixel(link.later) as u32, Relaxed);
                             *place += 1;
                         }
-                    }
+                    })?;
                 }
                 Ok(())
             })?;

@@ -47,7 +47,7 @@ pub fn multiplex(image: &Image, criterion: Criterion, job: &Job) -> Result<Multi
         let mut marks = memory::zeroed(height * width)?;
         for (pixel, value) in (task * share..).zip(clustering) {
             job.check()?;
-            let closed = closed_pairs(&parts, channels.div_ceil(64), pixel, &mut marks);
+            let closed = closed_pairs(&parts, channels.div_ceil(64), pixel, &mut marks, job)?;
             let pairs = parts[pixel / PART].pairs[pixel % PART];
             *value = closed as f64 / (pairs.max(1) as f64 * (channels - 1) as f64);
         }
@@ -90,7 +90,13 @@ fn merge(layers: &[Adjacency], pixels: Range<usize>, job: &Job) -> Result<Part> 
 
 /// Counts, over the pixel's pairs of neighbours in each layer, the other layers that link them.
 /// `marks` is all zeros before and after.
-fn closed_pairs(parts: &[Part], words: usize, pixel: usize, marks: &mut [u32]) -> u64 {
+fn closed_pairs(
+    parts: &[Part],
+    words: usize,
+    pixel: usize,
+    marks: &mut [u32],
+    job: &Job,
+) -> Result<u64> {
     let row = |pixel: usize| {
         let part = &parts[pixel / PART];
         let (start, end) = (part.starts[pixel % PART], part.starts[pixel % PART + 1]);
@@ -100,6 +106,9 @@ fn closed_pairs(parts: &[Part], words: usize, pixel: usize, marks: &mut [u32]) -
     let mut closed = 0;
     // Only earlier neighbours are marked yet, so each pair is met once.
     for (mark, (&second, second_set)) in (1..).zip(neighbors.iter().zip(sets.chunks(words))) {
+        if mark % 256 == 0 {
+            job.check()?;
+        }
         let (others, closing_sets) = row(second as usize);
         for (index, &first) in others.iter().take_while(|&&first| first < second).enumerate() {
             let Some(place) = (marks[first as usize] as usize).checked_sub(1) else { continue };
@@ -116,5 +125,5 @@ fn closed_pairs(parts: &[Part], words: usize, pixel: usize, marks: &mut [u32]) -
         marks[second as usize] = mark;
     }
     neighbors.iter().for_each(|&neighbor| marks[neighbor as usize] = 0);
-    closed
+    Ok(closed)
 }

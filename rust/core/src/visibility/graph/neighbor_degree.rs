@@ -24,11 +24,11 @@ pub fn neighbor_degree_map(
             let mut weights = memory::zeroed::<u32>(strip.slots())?;
             let mut sums = memory::zeroed::<u64>(strip.slots())?;
             strip.for_each_slot(|slot, pixel| weights[slot] = degrees[pixel] as u32);
-            for link in links {
+            job.for_each(links, |link| {
                 let (later, earlier) = (link.later as usize, link.earlier as usize);
                 sums[later] += u64::from(weights[earlier]);
                 sums[earlier] += u64::from(weights[later]);
-            }
+            })?;
             add_to_pixels(strip, &sums, totals);
             Ok(())
         })?;

@@ -10,9 +10,10 @@ use super::sweep::{GROUP, Sink};
 use super::tiles::transpose_rows;
 use super::{Collector, Link, for_each_task};
 use crate::visibility::Criterion;
+use crate::visibility::degrees::too_many_links;
 use crate::visibility::lines::{Direction, Strip};
 use crate::visibility::plane::Plane;
-use crate::{Error, Job, Result, memory};
+use crate::{Job, Result, memory};
 
 /// Adds to each pixel's degree its links to pixels that are not adjacent.
 ///
@@ -81,9 +82,9 @@ impl Counter<'_> {
         let links = std::mem::take(&mut self.links);
         match self.most_links {
             Some(most) if self.total.fetch_add(links, Ordering::Relaxed) + links > most => {
-                Err(crate::visibility::degrees::too_many_links(most))
+                Err(too_many_links(most))
             }
-            _ => Ok::<_, Error>(()),
+            _ => Ok(()),
         }
     }
 }
@@ -95,6 +96,7 @@ struct Tallies<S: Simd, L: Lane> {
     ahead: Vec<Counts<L, S>>,
     /// Hidden from the compiler, which would otherwise undo the masked addition.
     minus_one: Counts<L, S>,
+    most_links: Option<u64>,
 }
 
 #[inline(always)]
@@ -149,17 +151,32 @@ impl<S: Simd, L: Lane> Sink<S, L> for Tallies<S, L> {
         }
         Ok(())
     }
+
+    /// A long strip can have many times the limit by itself. Recounting as it doubles costs little.
+    fn check(&self, viewers: usize, doubts: u64) -> Result<()> {
+        let Some(most) =
+            self.most_links.filter(|_| viewers >= 1 << 13 && viewers.is_power_of_two())
+        else {
+            return Ok(());
+        };
+        let lanes =
+            self.behind[1..=viewers].iter().flat_map(|counts| counts.as_slice().iter().enumerate());
+        let sure = lanes.filter(|(lane, _)| doubts >> lane & 1 == 0);
+        let links: u64 = sure.map(|(_, &count)| L::count(count) as u64).sum();
+        if links > most { Err(too_many_links(most)) } else { Ok(()) }
+    }
 }
 
 impl Collector for Counter<'_> {
     type Sink<S: Simd, L: Lane> = Tallies<S, L>;
 
-    fn sink<S: Simd, L: Lane>(simd: S, capacity: usize) -> Result<Tallies<S, L>> {
+    fn sink<S: Simd, L: Lane>(&self, simd: S, capacity: usize) -> Result<Tallies<S, L>> {
         let zeros = || memory::filled(capacity, Tallies::<S, L>::tally(simd));
         Ok(Tallies {
             behind: zeros()?,
             ahead: zeros()?,
             minus_one: std::hint::black_box(Mask::<L, S>::splat(simd, true).to_vector()),
+            most_links: self.most_links,
         })
     }
 

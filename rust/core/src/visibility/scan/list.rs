@@ -42,7 +42,13 @@ pub fn for_each_strip(
     visit: &(dyn Fn(&Strip, &[Link]) -> Result<()> + Sync),
 ) -> Result<()> {
     for_each_task(plane, criterion, direction, job, |task| {
-        task.scan(&mut Lister { links: Vec::new(), count: 0, distances: distances.clone(), visit })
+        task.scan(&mut Lister {
+            links: Vec::new(),
+            count: 0,
+            distances: distances.clone(),
+            visit,
+            job,
+        })
     })
 }
 
@@ -52,6 +58,7 @@ struct Lister<'a> {
     count: usize,
     distances: Range<usize>,
     visit: &'a (dyn Fn(&Strip, &[Link]) -> Result<()> + Sync),
+    job: &'a Job<'a>,
 }
 
 /// Two terrain indices, and the lanes in which they are linked.
@@ -141,7 +148,7 @@ impl<S: Simd, L: Lane> Sink<S, L> for Pairs {
 impl Collector for Lister<'_> {
     type Sink<S: Simd, L: Lane> = Pairs;
 
-    fn sink<S: Simd, L: Lane>(_: S, _: usize) -> Result<Pairs> {
+    fn sink<S: Simd, L: Lane>(&self, _: S, _: usize) -> Result<Pairs> {
         Ok(Pairs::default())
     }
 
@@ -158,7 +165,12 @@ impl Collector for Lister<'_> {
                 let lanes = strip.lanes as u32;
                 let lane_numbers = S::u8s::from_fn(simd, |lane| lane as u8);
                 let mut count = self.count;
-                for pair in &sink.pairs[..std::mem::take(&mut sink.count)] {
+                for (index, pair) in
+                    sink.pairs[..std::mem::take(&mut sink.count)].iter().enumerate()
+                {
+                    if index % (1 << 18) == (1 << 18) - 1 {
+                        self.job.check()?;
+                    }
                     let wanted = self.distances.contains(&((pair.later - pair.earlier) as usize));
                     let linked = if wanted { pair.lanes & !doubts } else { 0 };
                     let numbers = lane_numbers.compress(S::mask8s::from_bitmask(simd, linked));

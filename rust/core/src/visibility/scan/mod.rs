@@ -40,7 +40,7 @@ trait Collector {
     type Sink<S: Simd, L: Lane>: Sink<S, L>;
 
     /// A sink for terrains of this capacity.
-    fn sink<S: Simd, L: Lane>(simd: S, capacity: usize) -> Result<Self::Sink<S, L>>;
+    fn sink<S: Simd, L: Lane>(&self, simd: S, capacity: usize) -> Result<Self::Sink<S, L>>;
     /// Empties the sink, keeping all but the doubtful lanes.
     fn drain<S: Simd, L: Lane>(
         &mut self,
@@ -149,7 +149,7 @@ impl Task<'_> {
         let longest = self.direction.extent(self.plane.height, self.plane.width).1;
         let capacity = longest + lanes + 2 * GROUP;
         let mut terrain = Terrain::new(simd, capacity, self.plane.present.is_some())?;
-        let mut sink = C::sink(simd, capacity)?;
+        let mut sink = collector.sink(simd, capacity)?;
         for first_line in self.first_lines(lanes) {
             self.job.check()?;
             let strip = self.strip(first_line, lanes);

@@ -111,6 +111,10 @@ pub trait Sink<S: Simd, L: Lane> {
         first: usize,
         tallies: [Self::Tally; GROUP],
     ) -> Result<()>;
+    /// May refuse to go on, once so many viewers have been scanned.
+    fn check(&self, _viewers: usize, _doubts: u64) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A strip's pixels, reused from strip to strip.
@@ -153,8 +157,9 @@ impl<S: Simd, L: Lane> Terrain<S, L> {
                 self.set_early_bounds(sight, groups * GROUP, sink)?;
                 let mut doubts = 0;
                 for group in 0..groups {
-                    if group % 64 == 63 {
+                    if group > 0 && group % 64 == 0 {
                         job.check()?;
+                        sink.check(group * GROUP, doubts)?;
                     }
                     doubts |= self.sweep_group(simd, sight, group, sink)?;
                     self.plant(group);
