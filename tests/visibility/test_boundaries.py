@@ -137,3 +137,14 @@ def test_the_clustering_of_a_bowl(side):
     degrees = sum(lines)
     expected = triangles / (degrees * (degrees - 1) / 2)
     np.testing.assert_array_equal(visibility.clustering_map(y**2 + x**2), expected)
+
+
+def test_sums_of_matrices_have_no_seams_between_blocks():
+    image = np.tile(np.dstack([NOISE, NOISE.T]), (3, 3, 1))
+    graph = visibility.Multiplex(image)
+    first, second = graph.layers
+    assert first.nnz > 2 << 20
+    assert (graph.aggregate != first + second).nnz == 0
+    adjacent = visibility.degree_map(np.zeros(image.shape[:2])).sum()
+    expected = (first.multiply(second).nnz - adjacent) / ((first + second).nnz - adjacent)
+    assert visibility.link_overlap(image[..., 0], image[..., 1]) == expected

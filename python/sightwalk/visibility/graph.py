@@ -1,5 +1,6 @@
 """The visibility graph itself, and the node measures that need its links."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -53,6 +54,12 @@ def adjacency(
         layer.has_canonical_format = True
         layers.append(layer)
     return layers[0] if channel_axis is None else layers
+
+
+def row_blocks(matrix: "csr_array") -> list[slice]:
+    """Cut the rows into blocks of a million entries or so: SciPy is deaf to Ctrl-C in a call."""
+    starts = np.searchsorted(matrix.indptr, np.arange(1 << 20, matrix.nnz, 1 << 20)).tolist()
+    return [slice(start, stop) for start, stop in pairwise([0, *starts, matrix.shape[0]])]
 
 
 def clustering_map(
@@ -156,6 +163,6 @@ def link_overlap(
     )
     # Only adjacent pixels are linked in a flat image.
     adjacent = int(degree_map(np.zeros(inside.shape, np.uint8), mask=inside, n_jobs=n_jobs).sum())
-    shared = one.multiply(other).nnz - adjacent
+    shared = sum(one[rows].multiply(other[rows]).nnz for rows in row_blocks(one)) - adjacent
     either = one.nnz + other.nnz - 2 * adjacent - shared
     return float(shared / either) if either else 1.0

@@ -11,7 +11,7 @@ from sightwalk import _core
 from sightwalk._options import job_count, whole_number
 from sightwalk.visibility._input import Criterion, is_natural, nodes, prepare
 from sightwalk.visibility.degrees import degree_map
-from sightwalk.visibility.graph import adjacency
+from sightwalk.visibility.graph import adjacency, row_blocks
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -76,7 +76,19 @@ class Multiplex:
     @cached_property
     def aggregate(self) -> "csr_array":
         """The aggregate graph, in which a link's weight is the number of layers that have it."""
-        return sum(self.layers[1:], self.layers[0])
+        from scipy.sparse import csr_array  # Slow to import.
+
+        first, *others = self.layers
+        room = sum(layer.nnz for layer in self.layers)
+        index = np.int32 if room < 2**31 else np.int64
+        weights, columns = np.empty(room, np.int32), np.empty(room, index)
+        starts = np.zeros(len(first.indptr), index)
+        for rows in row_blocks(first):
+            block, done = sum((layer[rows] for layer in others), first[rows]), starts[rows.start]
+            starts[rows.start : rows.stop + 1] = done + block.indptr
+            weights[done : done + block.nnz] = block.data
+            columns[done : done + block.nnz] = block.indices
+        return csr_array((weights, columns, starts), shape=first.shape)
 
     @property
     def edge_overlap(self) -> float:
