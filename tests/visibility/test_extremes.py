@@ -44,6 +44,40 @@ def test_fractions_that_differ_by_about_their_margins(backend, dtype):
         np.testing.assert_array_equal(visibility.degree_map(image).ravel(), expected.sum(axis=0))
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_vector_and_scalar_paths_agree_on_nearly_flat_lines(backend, dtype):
+    """Only a few lines in a thousand show a bound that forgets a margin."""
+    rng, count, length = np.random.default_rng(3), 2000, 70
+    margin = 2.0**-23 if dtype is np.float32 else 2.0**-46
+    nudges = rng.integers(-9, 10, (count, length)) // rng.choice([1, 2, 4], (count, 1))
+    nudges *= rng.random((count, length)) < rng.choice([0.1, 0.3], (count, 1))
+    domes = rng.choice([0, 0, 0.003, 0.03, 0.3], (count, 1)) * (np.arange(length) - 30) ** 2
+    lines = (rng.choice([-1, 1], (count, 1)) + margin * (nudges - domes)).astype(dtype)
+    lines[:, -1] = np.nan
+    # Joined, they are too long for a strip.
+    scalar = visibility.degree_map(lines.reshape(1, -1)).reshape(count, 1, length)
+    np.testing.assert_array_equal([visibility.degree_map([line]) for line in lines], scalar)
+
+
+@pytest.mark.parametrize(("dtype", "scale"), [("f4", 1), ("f8", 1), ("f8", 2.0**-1022)])
+def test_triples_within_rounding_of_the_edge(backend, dtype, scale):
+    margin = 2.0**-23 if dtype == "f4" else 2.0**-46
+    first, last = np.random.default_rng(4).uniform(-1, 1, (2, 150)).astype(dtype).astype(float)
+    middle = (first + last - margin * (abs(first) + abs(last))) / 2
+    triples = (np.column_stack([first, middle - margin * abs(middle), last]) * scale).astype(dtype)
+    # One window at a time, since one that is unsure sends its neighbours the exact way too.
+    for triple in triples:
+        linked = reference.visibility.degree_map([triple])[0, 0] == 2
+        assert visibility.patch_codes([triple] * 3)[0, 0] >> 7 == linked
+
+
+@pytest.mark.parametrize("unit", [5e-324, 1.9e307])
+def test_slopes_that_would_underflow_or_overflow(backend, unit):
+    for line in np.random.default_rng(5).integers(-9, 10, (20, 1, 8)) * unit:
+        expected = reference.visibility.degree_map(line)
+        np.testing.assert_array_equal(visibility.degree_map(line), expected)
+
+
 def test_masks_of_every_form():
     inside = IMAGE > 1
     expected = reference.visibility.degree_map(IMAGE, mask=inside)

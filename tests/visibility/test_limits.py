@@ -32,6 +32,8 @@ IMAGE = np.zeros((4, 5), np.uint8)
         (lambda: visibility.filter_image(IMAGE, measure="mean"), ValueError, "'mean'"),
         (lambda: visibility.filter_image(IMAGE, cutoff=0), ValueError, "cutoff.*0"),
         (lambda: visibility.Multiplex(IMAGE[..., None]), ValueError, "got 1"),
+        (lambda: visibility.histograms([IMAGE], ["degrees"]), TypeError, "Block.*'degrees'"),
+        (lambda: visibility.noise_robustness([[2**62, 2**62 + 1]]), ValueError, "two grey levels"),
         (lambda: visibility.to_matlab([3, 256]), ValueError, "256"),
         (lambda: visibility.link_overlap(IMAGE, IMAGE.T), ValueError, r"\(5, 4\)"),
     ],

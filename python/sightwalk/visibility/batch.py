@@ -84,6 +84,8 @@ def histograms(
     >>> histograms([np.eye(8), np.eye(5)], blocks).shape
     (2, 1, 297)
     """
+    if not (isinstance(blocks, Sequence) and all(isinstance(block, Block) for block in blocks)):
+        raise TypeError(f"blocks must be a sequence of Block, got {blocks!r}")
     batch = prepare_batch(images, 3 if any(block.kind == "patches" for block in blocks) else 1)
     arguments = [block._arguments() for block in blocks]
     shares = _core.batch_histograms(batch, arguments, job_count(n_jobs))

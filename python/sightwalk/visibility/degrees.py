@@ -31,7 +31,8 @@ def degree_map(
         Two pixels are linked if all between lie below their chord (natural) or below both
         (horizontal). Ties block.
     mask : (H, W) array, or one of the image's shape, optional
-        True inside. A pixel outside is no node, and sight does not pass through it.
+        True inside; 0, NaN and masked entries are outside. A pixel outside is no node, and sight
+        does not pass through it.
     channel_axis : int, optional
         The axis of channels. Each gets its own graph, and the result gains a leading axis.
     n_jobs : int

@@ -154,7 +154,8 @@ def _strengths(name: str, values: ArrayLike) -> NDArray[np.float64]:
 def _varied_plane(image: ArrayLike, mask: ArrayLike | None) -> tuple[NDArray[Any], Region]:
     pixels, inside = grey_plane(image, mask)
     values = pixels[inside]
-    if not (values != values[:1]).any():
+    # Huge integers can be distinct, and yet equal as the floats that are measured.
+    if not (values != values[:1].astype(np.float64)).any():
         raise ValueError(f"image must have at least two grey levels, got {values[:1].tolist()}")
     return pixels, inside
 
