@@ -105,7 +105,7 @@ def _region(mask: ArrayLike, shape: tuple[int, ...], channel_axis: int | None) -
     # NaN and masked entries are outside, as they are in an image.
     region = np.abs(region) > 0 if region.dtype.kind == "f" else region.astype(bool, copy=False)
     if type(mask) is not np.ndarray:
-        region = region & ~np.ma.getmaskarray(mask)
+        region = region & ~np.ma.getmaskarray(np.asanyarray(mask))
     if region.shape == shape:
         return region if channel_axis is None else np.moveaxis(region, channel_axis, 2)
     if channel_axis is not None and region.shape == tuple(np.delete(shape, channel_axis)):
