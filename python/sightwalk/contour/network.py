@@ -126,4 +126,7 @@ def adjacency(points: ArrayLike, threshold: float, *, n_jobs: int | None = -1) -
     offsets, columns = _core.contour_adjacency(encode(points), fraction, job_count(n_jobs))
     count = len(offsets) - 1
     # Narrower ones would overflow, or saturate, in matrix products.
-    return csr_array((np.ones(len(columns), np.int32), columns, offsets), shape=(count, count))
+    ones = np.empty(len(columns), np.int32)
+    for piece in np.array_split(ones, 1 + len(ones) // 4_000_000):
+        piece.fill(1)  # In pieces, to answer Ctrl-C between them.
+    return csr_array((ones, columns, offsets), shape=(count, count))
