@@ -1,5 +1,6 @@
 """The visibility graph itself, and the node measures that need its links."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, cast
 
@@ -56,10 +57,20 @@ def adjacency(
     return layers[0] if channel_axis is None else layers
 
 
-def row_blocks(matrix: "csr_array") -> list[slice]:
-    """Cut the rows into blocks of a million entries or so: SciPy is deaf to Ctrl-C in a call."""
-    starts = np.searchsorted(matrix.indptr, np.arange(1 << 20, matrix.nnz, 1 << 20)).tolist()
-    return [slice(start, stop) for start, stop in pairwise([0, *starts, matrix.shape[0]])]
+def row_blocks(matrices: "Sequence[csr_array]") -> "Iterator[tuple[int, list[csr_array]]]":
+    """Yield a first row, and a million entries or so of each matrix: SciPy is deaf to Ctrl-C."""
+
+    def cut(matrix: "csr_array", start: int, stop: int) -> "csr_array":
+        # Many times quicker than SciPy's own slicing.
+        starts = matrix.indptr[start : stop + 1]
+        entries = slice(starts[0], starts[-1])
+        parts = matrix.data[entries], matrix.indices[entries], starts - starts[0]
+        return type(matrix)(parts, shape=(stop - start, matrix.shape[1]))
+
+    first = matrices[0]
+    marks = np.arange(1 << 20, first.nnz, 1 << 20, dtype=first.indptr.dtype)
+    for start, stop in pairwise([0, *first.indptr.searchsorted(marks).tolist(), first.shape[0]]):
+        yield start, [cut(matrix, start, stop) for matrix in matrices]
 
 
 def clustering_map(
@@ -163,6 +174,6 @@ def link_overlap(
     )
     # Only adjacent pixels are linked in a flat image.
     adjacent = int(degree_map(np.zeros(inside.shape, np.uint8), mask=inside, n_jobs=n_jobs).sum())
-    shared = sum(one[rows].multiply(other[rows]).nnz for rows in row_blocks(one)) - adjacent
+    shared = sum(a.multiply(b).nnz for _, (a, b) in row_blocks([one, other])) - adjacent
     either = one.nnz + other.nnz - 2 * adjacent - shared
     return float(shared / either) if either else 1.0

@@ -78,17 +78,18 @@ class Multiplex:
         """The aggregate graph, in which a link's weight is the number of layers that have it."""
         from scipy.sparse import csr_array  # Slow to import.
 
-        first, *others = self.layers
         room = sum(layer.nnz for layer in self.layers)
         index = np.int32 if room < 2**31 else np.int64
         weights, columns = np.empty(room, np.int32), np.empty(room, index)
-        starts = np.zeros(len(first.indptr), index)
-        for rows in row_blocks(first):
-            block, done = sum((layer[rows] for layer in others), first[rows]), starts[rows.start]
-            starts[rows.start : rows.stop + 1] = done + block.indptr
+        starts = np.zeros(self.nodes.size + 1, index)
+        for row, (first, *others) in row_blocks(self.layers):
+            block, done = sum(others, first), starts[row]
+            starts[row : row + len(block.indptr)] = done + block.indptr
             weights[done : done + block.nnz] = block.data
             columns[done : done + block.nnz] = block.indices
-        return csr_array((weights, columns, starts), shape=first.shape)
+        for entries in (weights, columns):
+            entries.resize(starts[-1], refcheck=False)  # In place, where SciPy would copy.
+        return csr_array((weights, columns, starts), shape=self.layers[0].shape)
 
     @property
     def edge_overlap(self) -> float:
