@@ -49,3 +49,29 @@ def test_a_rising_cap(calls, fingerprint, n_jobs, monkeypatch):
     refusals, results = zip(*pickle.loads(child.stdout), strict=True)
     assert sum(count > 0 for count in refusals) >= len(calls) // 3
     assert list(map(fingerprint, results)) == [fingerprint(call(n_jobs=1)) for call in calls]
+
+
+# Two threads' stacks take 4 MiB and a few pages.
+COLD_START = """
+import os, resource
+from pathlib import Path
+import numpy as np
+from sightwalk.visibility import degree_map
+
+image = np.zeros((200, 200), np.uint8)
+degree_map(image, n_jobs=1)
+for spare_pages in range(1024, 1056):
+    if not os.fork():
+        pages = int(Path("/proc/self/statm").read_text().split()[0]) + spare_pages
+        resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize(),) * 2)
+        try:
+            degree_map(image, n_jobs=2)
+        except MemoryError:
+            pass
+        os._exit(0)
+    assert os.wait()[1] == 0, spare_pages
+"""
+
+
+def test_a_cap_that_leaves_room_only_for_the_threads_stacks():
+    subprocess.run([sys.executable, "-c", COLD_START], check=True, timeout=300)

@@ -93,13 +93,24 @@ fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
         stale => {
             // A forked child has none of the pool's threads: dropping it could wait on their locks.
             std::mem::forget(stale.filter(|(owner, _)| *owner != process));
-            let built = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
-                Error::OutOfMemory(format!("cannot start {threads} threads: {cause}"))
-            })?;
-            Arc::new(built)
+            Arc::new(start(threads)?)
         }
     };
     *cached = Some((process, Arc::clone(&pool)));
+    Ok(pool)
+}
+
+/// The C library aborts if a new thread gets its stack but not its first small allocations.
+/// So this looks for room to spare, and waits until all have started before work can use it up.
+fn start(threads: usize) -> Result<ThreadPool> {
+    let mut room = Vec::<u8>::new();
+    memory::reserve(&mut room, (32 + 3 * threads) << 20)?;
+    drop(std::hint::black_box(room));
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|cause| Error::OutOfMemory(format!("cannot start {threads} threads: {cause}")))?;
+    pool.broadcast(|_| ());
     Ok(pool)
 }
 
