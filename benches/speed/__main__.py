@@ -12,6 +12,7 @@ os.environ["RAYON_NUM_THREADS"] = "1"
 
 import argparse
 import re
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -29,6 +30,7 @@ parser.add_argument("--features", default="", help="a regular expression for the
 parser.add_argument("--inputs", default="", help="a regular expression for the matrix's columns")
 parser.add_argument("--write", action="store_true", help="replace the tables in docs/")
 options = parser.parse_args()
+warnings.filterwarnings("ignore", "Applying `local_binary_pattern` to floating-point")
 
 for section in options.sections:
     if section == "matrix":

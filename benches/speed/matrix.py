@@ -65,6 +65,11 @@ def image_features() -> Iterator[Feature]:
             yield Feature(
                 name, _on_each_image(function, criterion), [(peer, criterion)] if peer else []
             )
+    yield Feature(
+        "multiplex_measures",
+        lambda images, n_jobs: [visibility.multiplex_measures(x, n_jobs=n_jobs) for x in images],
+        [],
+    )
     both = [(peers.line_graphs, "horizontal"), (peers.line_graphs, "natural")]
     yield Feature("VisibilityFeatures", _transform("VisibilityFeatures"), both)
     yield Feature("TextureFeatures", _transform("TextureFeatures"), [(peers.lbp_histogram, "")])
@@ -117,7 +122,7 @@ def cells(features: str = "", inputs: str = "") -> Iterator[dict[str, str | floa
 def _measure(run: Callable[[int], object]) -> dict[str, float]:
     try:
         found = {"megabytes": peak_megabytes(partial(run, 1))}
-    except ValueError:  # Past a stated limit.
+    except ValueError:  # Past a stated limit, or grey where channels are needed.
         return {}
     found |= {"one": seconds(partial(run, 1)), "two": seconds(partial(run, 2))}
     if "avx2" in _core.available_backends():

@@ -50,12 +50,15 @@ pub fn level() -> Level {
 #[macro_export]
 macro_rules! vectorized {
     ($simd:pat => $kernel:expr) => {{
-        use fearless_simd::Level;
         match $crate::simd::level() {
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512(token) => $crate::vectorized!(@with token, $simd => $kernel),
+            fearless_simd::Level::Avx512(token) => {
+                $crate::vectorized!(@with token, $simd => $kernel)
+            }
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(token) => $crate::vectorized!(@with token, $simd => $kernel),
+            fearless_simd::Level::Avx2(token) => {
+                $crate::vectorized!(@with token, $simd => $kernel)
+            }
             #[cfg(target_arch = "x86_64")]
             level => {
                 let token = level.as_sse2().expect("every x86-64 CPU has SSE2");
