@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from scipy.spatial import KDTree
 
 from sightwalk import _core
@@ -72,6 +72,7 @@ def test_a_curled_worm_is_not_taken_for_an_open_line():
 
 
 @given(point_sets())
+@example(np.array([[0, 0], [2**62, 2**60], [2**61, 2**62], [2**61, 2**62 + 1]]))
 def test_the_boundary_equals_the_reference(points):
     found = _core.contour_boundary(encode(points), restored=False).view(complex)
     np.testing.assert_allclose(found, reference_boundary.boundary(points)[0], atol=1e-6)

@@ -45,8 +45,10 @@ def vertices(points: Pairs) -> Path:
     exact = [[Fraction(x.item() if hasattr(x, "item") else x) for x in point] for point in points]
     left, low = map(min, zip(*exact, strict=True))
     extent = max(max(x - left, y - low) for x, y in exact)
-    distinct = sorted({(x - left, y - low) for x, y in exact})
-    places = [complex(x / extent, y / extent) for x, y in distinct]
+    # Offsets are doubles, so points that differ only past 53 bits of them are one point.
+    unit = Fraction(2) ** (extent.numerator.bit_length() - extent.denominator.bit_length())
+    distinct = {complex((x - left) / unit, (y - low) / unit) for x, y in exact}
+    places = [offset / float(extent / unit) for offset in sorted(distinct, key=_coordinates)]
     centroid = sum(places) / len(places)
     usual = sorted(abs(place - centroid) for place in places)[len(places) * 19 // 20]
     kept = [place for place in places if abs(place - centroid) <= 4.1 * usual]
