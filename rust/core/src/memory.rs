@@ -30,6 +30,19 @@ fn prefer_huge_pages<T>(buffer: &[T]) {
     }
 }
 
+/// Hints that `len` elements from `start` will soon be used. They need not exist.
+#[inline(always)]
+pub fn prefetch<T>(start: *const T, len: usize) {
+    for line in 0..=size_of::<T>() * len / 64 {
+        let _address = start.cast::<i8>().wrapping_add(64 * line);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address)
+        };
+    }
+}
+
 pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     collect(std::iter::repeat_n(value, len))
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::memory;
+
 /// A direction of lines. Along each, pixel numbers rise.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Direction {
@@ -123,17 +125,19 @@ impl Strip {
         }
     }
 
-    /// Calls `visit(slot, pixel)` for each slot inside the image, along the image's rows.
+    /// Calls `visit` with each slot inside the image and its entry in `map`, along the map's rows.
     #[inline(always)]
-    pub fn for_each_slot(&self, mut visit: impl FnMut(usize, usize)) {
+    pub fn for_each_slot<T>(&self, map: &[T], mut visit: impl FnMut(usize, &T)) {
+        let step = if self.direction == Direction::Row { self.lanes } else { 1 };
         for index in 0..self.runs() {
             let (first, inside) = self.run(index);
+            memory::prefetch(map.as_ptr().wrapping_offset(first + self.lookahead()), self.lanes);
             let lane = self.lane_of_run(index);
-            let step = if self.direction == Direction::Row { self.lanes } else { 1 };
+            let first_slot = (index - lane) * self.lanes + lane;
             for offset in inside {
                 visit(
-                    (index - lane) * self.lanes + lane + offset * step,
-                    first.wrapping_add_unsigned(offset) as usize,
+                    first_slot + offset * step,
+                    &map[first.wrapping_add_unsigned(offset) as usize],
                 );
             }
         }
@@ -142,6 +146,16 @@ impl Strip {
     #[inline(always)]
     fn lane_of_run(&self, index: usize) -> usize {
         if self.direction == Direction::Row { index & (self.lanes - 1) } else { 0 }
+    }
+
+    /// How many pixels on lies a run that is far enough ahead to prefetch.
+    /// The hardware does not foresee steps of a whole image row.
+    #[inline(always)]
+    pub fn lookahead(&self) -> isize {
+        match self.direction {
+            Direction::Row => self.lanes as isize,
+            slanted => 24 * slanted.stride(self.width) as isize,
+        }
     }
 
     /// The number of runs: one a position, or on rows whole square tiles of them.

@@ -23,7 +23,7 @@ pub fn neighbor_degree_map(
             // Copies in the strip's order are several times kinder to the cache.
             let mut weights = memory::zeroed::<u32>(strip.slots())?;
             let mut sums = memory::zeroed::<u64>(strip.slots())?;
-            strip.for_each_slot(|slot, pixel| weights[slot] = degrees[pixel] as u32);
+            strip.for_each_slot(&degrees, |slot, &degree| weights[slot] = degree as u32);
             job.for_each(links, |link| {
                 let (later, earlier) = (link.later as usize, link.earlier as usize);
                 sums[later] += u64::from(weights[earlier]);

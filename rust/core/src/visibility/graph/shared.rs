@@ -40,8 +40,8 @@ shared!(u16: AtomicU16, u32: AtomicU32, i32: AtomicI32, u64: AtomicU64);
 
 /// Adds the sums of a strip's slots to their pixels.
 pub fn add_to_pixels(strip: &Strip, sums: &[u64], totals: &[AtomicU64]) {
-    strip.for_each_slot(|slot, pixel| {
-        u64::update(&totals[pixel], |total| total + sums[slot]);
+    strip.for_each_slot(totals, |slot, total| {
+        u64::update(total, |total| total + sums[slot]);
     });
 }
 

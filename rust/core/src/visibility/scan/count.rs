@@ -216,6 +216,8 @@ impl Collector for Counter<'_> {
                 transpose_rows(strip, behind);
                 for (index, (behind, ahead)) in behind.iter().zip(ahead).enumerate() {
                     let (first, inside) = strip.run(index);
+                    let soon = self.degrees.start.wrapping_offset(first + strip.lookahead());
+                    memory::prefetch(soon, Counts::<L, S>::LEN);
                     let counts = behind.as_slice().iter().zip(ahead.as_slice());
                     let counts = counts.map(|(&behind, &ahead)| {
                         L::count(behind) + if apart { L::count(ahead) } else { 0 }

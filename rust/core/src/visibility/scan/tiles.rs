@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::lane::{Lane, Mask, Pixel, Vector};
 use super::sweep::{GROUP, Terrain};
+use crate::memory;
 use crate::visibility::lines::{Direction, Strip};
 use crate::visibility::plane::{Plane, with_values};
 
@@ -17,12 +18,14 @@ pub fn load<S: Simd, L: Lane>(simd: S, plane: &Plane, strip: &Strip, terrain: &m
         || {
             let splat = |value| Vector::<L, S>::splat(simd, value);
             let (bottom, top) = (splat(L::BOTTOM), splat(L::TOP));
-            let runs = strip.runs();
+            let (runs, lookahead) = (strip.runs(), strip.lookahead());
             let values = &mut terrain.values[1..runs + GROUP];
             let bounds = &mut terrain.bounds[1..runs + GROUP];
             with_values!(plane, pixels => {
                 for (index, (value, bound)) in values[..runs].iter_mut().zip(&mut *bounds).enumerate() {
                     let (first, inside) = strip.run(index);
+                    let soon = pixels.as_ptr().wrapping_offset(first + lookahead);
+                    memory::prefetch(soon, Vector::<L, S>::LEN);
                     let bits = (1_u128 << inside.end) - (1_u128 << inside.start);
                     let mut nodes = Mask::<L, S>::from_bitmask(simd, bits as u64);
                     if let Some(present) = &plane.present {
