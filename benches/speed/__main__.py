@@ -42,4 +42,4 @@ for section in options.sections:
     if options.write:
         page = DOCS / ("speed-matrix.md" if section == "matrix" else "performance.md")
         place = re.compile(rf"(?<=<!-- {section} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-        page.write_text(place.sub(text + "\n", page.read_text("utf-8")), "utf-8")
+        page.write_text(place.sub(text + "\n", page.read_text("utf-8"), count=1), "utf-8")
