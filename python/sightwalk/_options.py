@@ -1,4 +1,4 @@
-"""Checks on options, whose errors name the option and the offending value."""
+"""Checks on options, and errors that name the offending value or item."""
 
 import operator
 from collections.abc import Collection
@@ -30,3 +30,9 @@ def whole_number(name: str, value: Any, least: int, most: int = _LARGEST) -> int
 def job_count(n_jobs: int | None) -> int:
     """Return `n_jobs` as the extension takes it. As in scikit-learn, None is one thread."""
     return 1 if n_jobs is None else whole_number("n_jobs", n_jobs, -_LARGEST)
+
+
+def in_item(index: int, error: TypeError | ValueError) -> TypeError | ValueError:
+    """Return `error` again, saying which item of a batch was at fault."""
+    kind = TypeError if isinstance(error, TypeError) else ValueError
+    return kind(f"item {index}: {error}")

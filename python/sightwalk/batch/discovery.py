@@ -58,7 +58,7 @@ def find_files(
     given = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     if not given:
         raise ValueError("give at least one file or folder")
-    left_out = {_absolute(path) for path in ignored}
+    left_out = {absolute(path) for path in ignored}
     found: dict[str, tuple[str, bool]] = {}
     skipped: Counter[str] = Counter()
     for item in given:
@@ -90,14 +90,14 @@ def _stamp(path: str) -> Stamp:
     return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _absolute(path: StrPath) -> str:
+def absolute(path: StrPath) -> str:
     """Unlike `Path.resolve`, keep the names of links: they may be the names of classes."""
     return os.path.normpath(Path(path).absolute())
 
 
 def _expand(item: str, left_out: Collection[str]) -> tuple[str, Iterable[str]]:
     """Return the folder that an input's names start from, and its files."""
-    path = _absolute(item)
+    path = absolute(item)
     if Path(path).is_dir():
         return path, _walk(path, left_out, frozenset())
     if Path(path).exists():
@@ -105,11 +105,9 @@ def _expand(item: str, left_out: Collection[str]) -> tuple[str, Iterable[str]]:
     matches = sorted(glob.glob(item, recursive=True))  # noqa: PTH207 (it skips hidden files)
     if not matches:
         raise FileNotFoundError(errno.ENOENT, "No such file or folder", item)
-    base = _absolute(
-        PurePath(*takewhile(lambda part: not _WILDCARD.search(part), Path(item).parts))
-    )
+    base = absolute(PurePath(*takewhile(lambda part: not _WILDCARD.search(part), Path(item).parts)))
     paths: dict[str, None] = {}
-    for match in map(_absolute, matches):
+    for match in map(absolute, matches):
         if match in left_out or any(map(_is_hidden, PurePath(match).relative_to(base).parts)):
             continue
         below = _walk(match, left_out, frozenset()) if Path(match).is_dir() else [match]

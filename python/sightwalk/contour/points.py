@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sightwalk._options import in_item
+
 
 def as_points(points: ArrayLike) -> NDArray[Any]:
     """Check a contour's points, and return them as an (N, 2) array of int64, uint64 or float64.
@@ -45,5 +47,5 @@ def encode_each(contours: Iterable[ArrayLike]) -> list[NDArray[np.int64] | NDArr
         try:
             batch.append(encode(points))
         except (TypeError, ValueError) as error:
-            raise type(error)(f"item {index}: {error}") from None
+            raise in_item(index, error) from None
     return batch

@@ -40,7 +40,7 @@ class ShrinkageLDA(ScoringClassifier):
     def _fit(self, X: Matrix, truth: Indices) -> None:
         count, width = X.shape
         sizes = np.bincount(truth)
-        means = sparse.csr_array((1 / sizes[truth], (truth, np.arange(count)))) @ X
+        means = class_averager(truth) @ X
         residuals = means[truth]
         np.subtract(X, residuals, out=residuals)
         centre = sizes @ means / count
@@ -71,6 +71,11 @@ class ShrinkageLDA(ScoringClassifier):
 
     def _scores(self, X: Matrix) -> Matrix:
         return np.asarray(X @ self.coef_.T + self.intercept_)
+
+
+def class_averager(truth: Indices) -> sparse.csr_array:
+    """Return the (classes, n) matrix whose product with a table holds each class's mean."""
+    return sparse.csr_array((1 / np.bincount(truth)[truth], (truth, np.arange(len(truth)))))
 
 
 def _ledoit_wolf(residuals: Matrix, gram: Matrix) -> float:

@@ -1,9 +1,9 @@
 """Discriminant analysis with a Gaussian kernel, for classes that come in several varieties."""
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
-from sightwalk.evaluation.discriminant import ShrinkageLDA
+from sightwalk.evaluation.discriminant import ShrinkageLDA, class_averager
 from sightwalk.evaluation.machine import Gaussian, Machine
 from sightwalk.evaluation.scoring_classifier import Indices, Matrix, ScoringClassifier
 
@@ -82,7 +82,7 @@ def _exact(gram: Matrix, truth: Indices, shrinkage: float) -> tuple[Matrix, Matr
     Class means and residuals are sums of samples, so their dot products are sums over `gram`.
     """
     count, sizes = len(truth), np.bincount(truth)
-    average = sparse.csr_array((1 / sizes[truth], (truth, np.arange(count))))
+    average = class_averager(truth)
     with_means, with_centre = average @ gram, gram.mean(axis=0)
     with_offsets = with_means - with_centre
     # From here on, `gram` holds the dot products of the residuals.

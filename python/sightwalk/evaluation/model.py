@@ -1,6 +1,5 @@
 """A trained method, ready to classify new samples."""
 
-import os
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from sightwalk import batch, evaluation
-from sightwalk.batch.discovery import find_files
+from sightwalk.batch.discovery import absolute, find_files
 from sightwalk.evaluation.cross_validation import one_blas_thread
 from sightwalk.evaluation.predictions import Predictions, pooled
 from sightwalk.evaluation.samples import Stages, silent
@@ -171,7 +170,7 @@ class _Classifying(Extractor):
 
 def _order_given(inputs: list[StrPath], rows: list[batch.Row]) -> list[int]:
     """A batch sorts its files, but the answers to a list of files must line up with it."""
-    paths = [os.path.normpath(Path(each).absolute()) for each in inputs]
+    paths = [absolute(each) for each in inputs]
     if not all(Path(path).is_file() for path in paths):
         return list(range(len(rows)))
     places = {path: place for place, path in enumerate(paths)}

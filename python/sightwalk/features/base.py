@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
 from sightwalk import _core
-from sightwalk._options import job_count
+from sightwalk._options import in_item, job_count
 
 Features = NDArray[np.float64]
 Item = TypeVar("Item")
@@ -105,8 +105,7 @@ def map_items(
         try:
             return step(items[index])
         except (TypeError, ValueError) as error:
-            kind = TypeError if isinstance(error, TypeError) else ValueError
-            raise kind(f"item {index}: {error}") from error
+            raise in_item(index, error) from error
 
     threads = min(_core.thread_count(job_count(n_jobs)), len(items))
     if threads <= 1:

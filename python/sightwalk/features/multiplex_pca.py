@@ -115,7 +115,7 @@ class MultiplexPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _columns(self, width: int) -> dict[str, NDArray[np.intp]]:
         """Find each block's columns in a table of `width`."""
         extractor = self._extractor()
-        sizes = {f"{b.criterion}_{b.kind}": len(b.bin_names) for b in extractor.blocks()}
+        sizes = {f"{b.criterion}_{b.kind}": b.n_bins for b in extractor.blocks()}
         bins = sum(sizes.values())
         n_channels = width // bins
         while n_channels and len(extractor._names_for(n_channels)) > width:

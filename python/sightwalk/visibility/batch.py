@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sightwalk import _core
-from sightwalk._options import job_count, one_of
+from sightwalk._options import in_item, job_count, one_of
 from sightwalk.visibility._input import (
     Arrays,
     Criterion,
@@ -44,20 +44,29 @@ class Block:
         degree_bins(is_natural(self.criterion), self.max_degree)
 
     @property
+    def n_bins(self) -> int:
+        """The number of bins."""
+        if self.kind == "degrees":
+            return degree_bins(is_natural(self.criterion), self.max_degree)
+        return 256 if self.kind == "patches" else 8 * len(_DIRECTIONS)
+
+    @property
     def bin_names(self) -> list[str]:
         """A name for each bin, such as ``natural_degree_8``."""
         if self.kind == "degrees":
-            names = [f"degree_{degree}" for degree in range(self._arguments()[2])]
+            names = [f"degree_{degree}" for degree in range(self.n_bins)]
         elif self.kind == "patches":
-            names = [f"patch_{code}" for code in range(256)]
+            names = [f"patch_{code}" for code in range(self.n_bins)]
         else:
             names = [f"motif_{direction}_{code}" for direction in _DIRECTIONS for code in range(8)]
         return [f"{self.criterion}_{name}" for name in names]
 
     def _arguments(self) -> tuple[str, bool, int]:
-        natural = is_natural(self.criterion)
-        number = degree_bins(natural, self.max_degree) if self.kind == "degrees" else 1
-        return self.kind[0], natural, number
+        return (
+            self.kind[0],
+            is_natural(self.criterion),
+            self.n_bins if self.kind == "degrees" else 1,
+        )
 
 
 def histograms(
@@ -90,8 +99,7 @@ def histograms(
     arguments = [block._arguments() for block in blocks]
     shares = _core.batch_histograms(batch, arguments, job_count(n_jobs))
     channels = batch[0][0].shape[2] if batch and batch[0][0].ndim == 3 else 1
-    bins = sum({"p": 256, "m": 32}.get(kind, number) for kind, _, number in arguments)
-    return shares.reshape(len(batch), channels, bins)
+    return shares.reshape(len(batch), channels, sum(block.n_bins for block in blocks))
 
 
 def prepare_batch(images: Iterable[ArrayLike], least_side: int) -> list[Arrays]:
@@ -107,6 +115,5 @@ def prepare_batch(images: Iterable[ArrayLike], least_side: int) -> list[Arrays]:
             require_window(arrays, least_side)
             batch.append(arrays)
     except (TypeError, ValueError) as error:
-        kind = TypeError if isinstance(error, TypeError) else ValueError
-        raise kind(f"item {len(batch)}: {error}") from None
+        raise in_item(len(batch), error) from None
     return batch
