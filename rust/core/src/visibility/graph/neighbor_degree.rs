@@ -20,7 +20,7 @@ pub fn neighbor_degree_map(
     let totals = u64::share(bytemuck::cast_slice_mut(map));
     for direction in Direction::ALL {
         for_each_strip(plane, criterion, direction, DISTANT_LINKS, job, &|strip, links| {
-            // Copies in the strip's order are several times kinder to the cache.
+            // Copies in the strip's order are kinder to the cache.
             let mut weights = memory::zeroed::<u32>(strip.slots())?;
             let mut sums = memory::zeroed::<u64>(strip.slots())?;
             strip.for_each_slot(&degrees, |slot, &degree| weights[slot] = degree as u32);

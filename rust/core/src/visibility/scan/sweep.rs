@@ -5,7 +5,7 @@
 //!
 //! - Every pixel has a *bound* on all that lies behind it. A viewer whose horizon has reached the
 //!   least bound that it has passed, its *limit*, will see nothing more. A hole's bound is
-//!   `BOTTOM`, so masks and the ends of diagonals need no code of their own.
+//!   `BOTTOM`, so a scan ends at a mask's edge or a diagonal's end in the same way.
 //! - A tree of block maxima lets viewers skip what lies under their horizons.
 //!
 //! `GROUP` consecutive viewers look at `GROUP` targets at a time, all held in registers.
